@@ -1,0 +1,1 @@
+"""Risk-adjusted hospital mortality, computed inside the warehouse."""

@@ -1,0 +1,52 @@
+"""What the warehouse hands to the statistics: variables and outcomes, and no identifier."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+SEED = 20230608
+
+
+@dataclass(frozen=True)
+class Items:
+    """Sparse variables, such as procedures or lab tests: `values` is (rows, len(names)).
+
+    A stored zero is a measured zero; an entry that is not stored is absent.
+    """
+
+    names: list[str]
+    values: sparse.csc_array
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """The n stays or surgeries of a model's population whose outcome is known.
+
+    outcome: (n,) 0 or 1.
+    patient: (n,) numbers from 0 up, shared by the rows of one patient.
+    facility: (n,) categorical; "" is an unknown facility.
+    month: (n,) 12 * year + month - 1 of the discharge or surgery, NaN without dates.
+    variables: n rows. Numbers have any numeric dtype, with NaN only where the step imputes or was not
+        reached. Categories are categoricals, in which "" is the level of the missing.
+    items: the sparse variables of each `flags` or `values` term.
+    reached: (n,) for each step that only some rows reach.
+    """
+
+    outcome: NDArray[np.int8]
+    patient: NDArray[np.integer]
+    facility: pd.Categorical
+    month: NDArray[np.floating]
+    variables: pd.DataFrame
+    items: dict[str, Items] = field(default_factory=dict)
+    reached: dict[int, NDArray[np.bool_]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.outcome)
+
+    def patient_ranks(self, seed: int = SEED) -> NDArray[np.float64]:
+        """(n,) each row's patient at a random place in [0, 1), from which folds and splits are cut."""
+        patients = int(self.patient.max(initial=0)) + 1
+        return np.random.default_rng(seed).permutation(patients)[self.patient] / patients
