@@ -1,7 +1,9 @@
 """From a step's terms to the columns of a matrix, and the rows of it that one fit sees."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -9,10 +11,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from casemix.statistics.cohort import Cohort
+from casemix.statistics.fitted import INTERCEPT
 from casemix.statistics.spec import Term
 
 Matrix: TypeAlias = NDArray | sparse.csr_array
+Rows: TypeAlias = NDArray | slice
 
+EVERY_ROW = slice(None)
 MAX_DENSE_COLUMNS = 40
 
 
@@ -27,46 +32,75 @@ class Column(NamedTuple):
         return self.term.name, self.level
 
     @property
+    def group(self) -> tuple[str, str | None]:
+        """What the columns that are selected together share."""
+        return (
+            self.key if self.term.kind in ("flags", "values") else (self.term.group or self.term.name, None)
+        )
+
+    @property
+    def is_indicator(self) -> bool:
+        return self.term.kind in ("category", "flags")
+
+    @property
     def is_measured(self) -> bool:
         """Whether it is a quantity of its own, which can be missing and can be scaled."""
         return self.term.kind in ("number", "values") and not self.term.by
 
 
-class Entries(NamedTuple):
-    """Where a term applies: row `rows[i]` has the value `x[i]`, NaN if missing, at `levels[codes[i]]`."""
+INTERCEPT_COLUMN = Column(Term(INTERCEPT, "category"), None)
 
+
+class Entries(NamedTuple):
+    """Where a term applies among n rows: row `rows[i]` has `x[i]`, NaN if missing, at `levels[codes[i]]`."""
+
+    n: int
     levels: Sequence[str | None]
-    rows: NDArray | slice
+    rows: Rows
     codes: NDArray
     x: NDArray
 
+    def matrix(self) -> sparse.csr_array:
+        """(n, len(levels))."""
+        places = np.arange(self.n, dtype=np.int32)[self.rows], self.codes.astype(np.int32)
+        matrix = sparse.csr_array((self.x.astype(float), places), (self.n, len(self.levels)))
+        matrix.eliminate_zeros()
+        return matrix
 
-def entries(term: Term, cohort: Cohort, risk: NDArray | None) -> Entries:
-    """The one reading of each kind of term. It copies nothing where every row has one entry."""
-    every_row, n = slice(None), len(cohort)
-    if term.kind == "flags":
-        flags = cohort.items[term.name].values.tocoo()
-        return Entries(cohort.items[term.name].names, flags.row, flags.col, np.broadcast_to(1.0, flags.nnz))
-    if term.kind == "values":
-        measured = cohort.items[term.name].values.tocoo()
-        table = np.full(measured.shape, np.nan)
-        table[measured.coords] = measured.data
-        rows, codes = np.indices(table.shape, dtype=np.int32).reshape(2, -1)
-        return Entries(cohort.items[term.name].names, rows, codes, table.ravel())
+
+def entries(term: Term, cohort: Cohort, risk: NDArray | None, rows: Rows = EVERY_ROW) -> Entries:
+    """The one reading of each kind of term, on these rows of the cohort. `risk` is the step before's."""
+    n = len(cohort.outcome[rows])
+    if term.kind in ("flags", "values"):
+        items = cohort.items[term.name]
+        stored = items.values[rows].tocoo()
+        if term.kind == "flags":
+            return Entries(n, items.names, stored.row, stored.col, np.broadcast_to(1.0, stored.nnz))
+        table = np.full(stored.shape, np.nan)
+        table[stored.coords] = stored.data
+        places, codes = np.indices(table.shape, dtype=np.int32).reshape(2, -1)
+        return Entries(n, items.names, places, codes, table.ravel())
     if term.kind == "category":
         levels, codes = levels_of(cohort, term.name)
-        return Entries(levels, every_row, codes, np.broadcast_to(1.0, n))
-    x = np.asarray(risk) if term.kind == "risk" else cohort.variables[term.name].to_numpy()
+        return Entries(n, levels, EVERY_ROW, codes[rows], np.broadcast_to(1.0, n))
+    x = np.asarray(risk if term.kind == "risk" else cohort.variables[term.name])[rows]
     if term.by:
         levels, codes = levels_of(cohort, term.by)
-        return Entries(levels, every_row, codes, x)
-    return Entries([None], every_row, np.broadcast_to(0, n), x)
+        return Entries(n, levels, EVERY_ROW, codes[rows], x)
+    return Entries(n, [None], EVERY_ROW, np.broadcast_to(0, n), x)
+
+
+def columns_of(terms: Sequence[Term], cohort: Cohort) -> list[Column]:
+    no_rows = slice(0)
+    return [
+        Column(term, level) for term in terms for level in entries(term, cohort, np.empty(0), no_rows).levels
+    ]
 
 
 def levels_of(cohort: Cohort, variable: str) -> tuple[list[str], NDArray]:
     """A category's levels, and (n,) each row's place among them."""
     category = cohort.variables[variable].array
-    return list(category.categories), category.codes
+    return category.categories.tolist(), category.codes
 
 
 @dataclass(frozen=True)
@@ -89,9 +123,9 @@ class Sample:
         """Every row of the cohort, with a column for every level."""
         rows = np.arange(len(cohort), dtype=np.int32)
         parts = [entries(term, cohort, risk) for term in terms]
-        columns = [Column(t, level) for t, part in zip(terms, parts, strict=True) for level in part.levels]
+        columns = columns_of(terms, cohort)
         if len(columns) > MAX_DENSE_COLUMNS:
-            x = sparse.hstack([_block(part, rows) for part in parts], format="csr")
+            x = sparse.hstack([part.matrix() for part in parts], format="csr")
         else:
             x, first = np.zeros((len(rows), len(columns))), 0
             for part in parts:
@@ -103,8 +137,44 @@ class Sample:
     def events(self) -> float:
         return float(self.w @ self.y)
 
-    def take(self, rows: NDArray, w: NDArray) -> Self:
-        """These rows, with the weights w, one for each of them."""
+    @property
+    def has_both_outcomes(self) -> bool:
+        return 0 < self.events < self.w.sum()
+
+    def columns_in(self, groups: Iterable[list[int]]) -> list[Column]:
+        return [self.columns[j] for group in groups for j in group]
+
+    def only_candidates(self, kept: Iterable[Column]) -> Self:
+        """The forced columns, and of the candidates only these."""
+        kept = set(kept)
+        return self.keep([j for j, c in enumerate(self.columns) if c in kept or not c.term.candidate])
+
+    def contrasts(self, rejected: Collection[Column]) -> tuple[Self, list[Column]]:
+        """The sample less rejected columns, unused levels and references; and those references."""
+        counts = self.w @ self.x
+        left_out = references(self.columns, counts)
+        places = [
+            j
+            for j, column in enumerate(self.columns)
+            if j not in left_out and column not in rejected and (counts[j] or not column.is_indicator)
+        ]
+        return self.keep(places), [self.columns[j] for j in left_out]
+
+    def candidates(self) -> list[list[int]]:
+        """The places of the columns of each group that selection may keep."""
+        groups = defaultdict(list)
+        for j, column in enumerate(self.columns):
+            if column.term.candidate:
+                groups[column.group].append(j)
+        return list(groups.values())
+
+    def forced(self) -> list[int]:
+        """The places of the columns that stay whatever selection finds."""
+        return [j for j, column in enumerate(self.columns) if not column.term.candidate]
+
+    def take(self, rows: NDArray, w: NDArray | None = None) -> Self:
+        """These rows, with their own weights or with w, one for each of them."""
+        w = self.w[rows] if w is None else w
         x = self.x[rows] if sparse.issparse(self.x) else self.x.take(rows, axis=0)
         return replace(self, x=x, y=self.y[rows], w=w, rows=self.rows[rows])
 
@@ -113,27 +183,84 @@ class Sample:
         places = np.asarray(places, dtype=int)
         return replace(self, columns=[self.columns[j] for j in places], x=self.x[:, places])
 
-    def dense(self) -> NDArray:
-        return self.x if isinstance(self.x, np.ndarray) else self.x.toarray()
+    def totals(self, per_row: NDArray | int = 1) -> NDArray:
+        """(p,) the weighted sum of `per_row` over the rows where each column is neither zero nor missing."""
+        return (self.w * per_row) @ (abs(self.x) > 0)
+
+    @cached_property
+    def means(self) -> NDArray:
+        """(p,) of the values that are not missing; 0 where all are."""
+        known = self.w.sum() - self.w @ _map(np.isnan, self.x)
+        return self.w @ _map(np.nan_to_num, self.x) / np.maximum(known, 1)
+
+    @property
+    def is_complete(self) -> bool:
+        return not np.isnan(self.x.sum())
+
+    def filled(self) -> Self:
+        """With each missing value replaced by its column's mean."""
+        if self.is_complete:
+            return self
+        if isinstance(self.x, np.ndarray):
+            return replace(self, x=np.where(np.isnan(self.x), self.means, self.x))
+        x = self.x.copy()
+        x.data = np.where(np.isnan(x.data), self.means[x.indices], x.data)
+        return replace(self, x=x)
 
 
-def _block(part: Entries, rows: NDArray) -> sparse.csr_array:
-    shape = len(rows), len(part.levels)
-    block = sparse.csr_array((part.x.astype(float), (rows[part.rows], part.codes.astype(np.int32))), shape)
-    block.eliminate_zeros()
-    return block
+def _map(function: Callable[[NDArray], NDArray], x: Matrix) -> Matrix:
+    """Apply a function that leaves zero as it is."""
+    if isinstance(x, np.ndarray):
+        return function(x)
+    return sparse.csr_array((function(x.data), x.indices, x.indptr), x.shape)
 
 
-def without_references(sample: Sample) -> tuple[Sample, list[Column]]:
-    """Leave out the levels that no row has, and each category's most common level, which is returned."""
-    counts = sample.w @ sample.x
-    references: dict[Term, int] = {}
-    used = []
-    for j, (term, _) in enumerate(sample.columns):
-        if term.kind in ("category", "flags") and counts[j] == 0:
-            continue
-        used.append(j)
-        if term.kind == "category" and counts[j] > counts[references.setdefault(term, j)]:
-            references[term] = j
-    left_out = set(references.values())
-    return sample.keep([j for j in used if j not in left_out]), [sample.columns[j] for j in sorted(left_out)]
+def dense(x: Matrix) -> NDArray:
+    return x if isinstance(x, np.ndarray) else x.toarray()
+
+
+def references(columns: Sequence[Column], counts: NDArray) -> list[int]:
+    """The place of the most common level of each category that is not shrunk."""
+    best: dict[str, int] = {}
+    for j, (term, _) in enumerate(columns):
+        if term.kind == "category" and not term.shrink and counts[j] > counts[best.setdefault(term.name, j)]:
+            best[term.name] = j
+    return list(best.values())
+
+
+def deal_patients(cohort: Cohort, rows: NDArray, hands: int) -> NDArray:
+    """(len(rows),) from 0 to hands - 1, shared by a patient's rows, and with the events spread evenly."""
+    _, patient = np.unique(cohort.patient_ranks()[rows], return_inverse=True)
+    order = np.argsort(np.bincount(patient, cohort.outcome[rows]) == 0, kind="stable")
+    hand = np.empty(len(order), dtype=np.int32)
+    hand[order] = np.arange(len(order)) % hands
+    return hand[patient]
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """What fitting one stratum found.
+
+    values: for some of the columns of Fit.coefficients, an array with one value for each of `columns`.
+    separated: Firth's penalty was needed.
+    spreads: the prior standard deviation of each shrunk term's estimates.
+    """
+
+    columns: list[Column]
+    values: dict[str, NDArray]
+    events: float
+    separated: bool = False
+    spreads: dict[str, float] = field(default_factory=dict)
+
+    def with_references(self, references: Sequence[Column]) -> Self:
+        """With an estimate of 0 for the reference of each category that stayed, ahead of its other levels."""
+        terms = [column.term.name for column in self.columns]
+        stayed = [column for column in references if column.term.name in terms]
+        places = [terms.index(column.term.name) for column in stayed]
+        order = np.argsort([*places, *range(len(terms))], kind="stable")
+        columns = [*stayed, *self.columns]
+        values = {
+            name: np.concatenate([np.full(len(stayed), 0 if name == "estimate" else np.nan), value])[order]
+            for name, value in self.values.items()
+        }
+        return replace(self, columns=[columns[j] for j in order], values=values)

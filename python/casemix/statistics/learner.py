@@ -1,55 +1,144 @@
 """The one fitter: any spec, on any weighting of one cohort's rows."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from casemix.errors import CannotFit
 from casemix.statistics.cohort import Cohort
-from casemix.statistics.design import Sample, levels_of, without_references
-from casemix.statistics.fitted import INTERCEPT, KEY, UNSTRATIFIED, Fit
-from casemix.statistics.logistic import regress
-from casemix.statistics.pools import pool_levels
+from casemix.statistics.design import Column, Estimates, Sample, columns_of
+from casemix.statistics.estimation import estimate
+from casemix.statistics.fitted import KEY, Fit
+from casemix.statistics.pools import learn_pools, rows_by_stratum
+from casemix.statistics.remarks import notes_on, warnings_on
 from casemix.statistics.scoring import step_log_odds
-from casemix.statistics.spec import Spec
+from casemix.statistics.selection import select
+from casemix.statistics.shrinkage import shrink
+from casemix.statistics.spec import Spec, Step, Term
 
 
 class Learner:
+    """Fits a spec to a cohort. What does not depend on the outcome is prepared once, for all replicates."""
+
     def __init__(self, spec: Spec, cohort: Cohort) -> None:
         self.spec, self.cohort = spec, cohort
+        self._steps = list(_prepare(spec.steps, cohort))
 
     def fit(self, weights: NDArray | None = None, *, start: Fit | None = None, inference: bool = True) -> Fit:
-        cohort = self.cohort
+        """Learn everything that depends on the outcome, from the rows with a positive weight alone.
+
+        weights: (n,) how many times each row counts.
+        start: an earlier fit, which saves iterations and does not change the result.
+        inference: whether to add standard errors, intervals, notes and warnings.
+        """
+        cohort, starts = self.cohort, _estimates_by_stratum(start)
         weights = np.ones(len(cohort)) if weights is None else weights.astype(float)
-        table, pools, risk = [], {}, None
-        for step in self.spec.steps:
+        fit = Fit(pd.DataFrame(columns=KEY))
+        found: dict[int, dict[str, Estimates]] = {}
+        strata: dict[str, Estimates] = {}
+        for before, prepared in zip([None, *self._steps], self._steps, strict=False):
+            step = prepared.step
+            label = f"Step {step.number}: " if len(self._steps) > 1 else ""
             w = weights * cohort.reached.get(step.number, True)
             if not 0 < w @ cohort.outcome < w.sum():
-                raise CannotFit("Every row has the same outcome.")
-            design = Sample.of(step.terms, cohort, risk)
-            stratum = np.full(len(cohort), UNSTRATIFIED)
+                if inference and w.any():
+                    fit.warnings.append(label + "Not fitted, since all who reached it had the same outcome.")
+                continue
             if step.strata:
-                levels, codes = levels_of(cohort, step.strata.variable)
-                counts = (np.bincount(codes, v, len(levels)) for v in (w, w * cohort.outcome))
-                pools[step.number] = pool = pool_levels(levels, *counts, step.strata.min_events)
-                stratum = np.array([pool.get(level, pool[None]) for level in levels])[codes]
-            for name in np.unique(stratum[w > 0]).tolist():
-                rows = np.flatnonzero((stratum == name) & (w > 0))
-                sample, references = without_references(design.take(rows, w[rows]))
-                found = regress(sample.dense(), sample.y, sample.w)
-                keys = [(INTERCEPT, None), *(column.key for column in sample.columns)]
-                errors = np.sqrt(found.covariance.diagonal())
-                table += [
-                    (step.number, name, *keys[j], found.estimates[j], errors[j])
-                    for j in np.flatnonzero(np.r_[True, found.used])
-                ]
-                table += [(step.number, name, *column.key, 0.0, np.nan) for column in references]
-            fit = Fit(pd.DataFrame(table, columns=[*KEY, "estimate", "std_error"]), pools)
-            risk = step_log_odds(fit, step, cohort, risk)
+                fit.pools[step.number] = learn_pools(step.strata, cohort, w)
+            if before and any(term.kind == "risk" for term in step.terms):
+                prepared = replace(prepared, risk=self.log_odds(fit)[before.step.number])
+            rejected = prepared.not_inherited_from(strata)
+            found[step.number] = strata = {
+                name: prepared.fit(rows, w[rows], rejected, starts[step.number, name], inference)
+                for name, rows in rows_by_stratum(step, fit, cohort, w).items()
+            }
+            fit = replace(fit, coefficients=_table(found))
+            if inference:
+                fit.notes.extend(label + note for note in notes_on(step, strata))
+                fit.warnings.extend(label + warning for warning in warnings_on(strata))
+        if not found:
+            raise CannotFit(
+                "Every row has the event." if weights @ cohort.outcome else "There are no events."
+            )
         return fit
 
     def log_odds(self, fit: Fit) -> dict[int, NDArray]:
+        """For each step, (n,) from the fit's plain rows alone; NaN where it was not reached or fitted."""
         scores, risk = {}, None
-        for step in self.spec.steps:
-            scores[step.number] = risk = step_log_odds(fit, step, self.cohort, risk)
+        for prepared in self._steps:
+            scores[prepared.step.number] = risk = step_log_odds(fit, prepared.step, self.cohort, risk)
         return scores
+
+
+@dataclass
+class _PreparedStep:
+    """A step on a cohort.
+
+    step: with the terms of the steps before it among its own, if it is cumulative.
+    inherited: the columns of those terms.
+    risk: (n,) the log odds of the step before, once that is fitted.
+    """
+
+    step: Step
+    cohort: Cohort
+    inherited: list[Column]
+    risk: NDArray | None = None
+
+    @cached_property
+    def design(self) -> Sample:
+        return Sample.of([term for term in self.step.terms if not term.shrink], self.cohort, self.risk)
+
+    def not_inherited_from(self, before: dict[str, Estimates]) -> set[Column]:
+        kept = {column.group for estimates in before.values() for column in estimates.columns}
+        return {column for column in self.inherited if column.group not in kept}
+
+    def fit(
+        self, rows: NDArray, w: NDArray, rejected: set[Column], start: dict, inference: bool
+    ) -> Estimates:
+        """One stratum: these rows of the cohort, with the weights w."""
+        step, is_shrunk = self.step, any(term.shrink for term in self.step.terms)
+        if is_shrunk and not step.selection:
+            return shrink(step.terms, self.cohort, self.risk, rows, w, rejected)
+        sample, references = self.design.take(rows, w).contrasts(rejected)
+        if step.selection:
+            offered, sample = sample, select(sample, self.cohort, step.selection)
+            rejected = rejected | (set(offered.columns) - set(sample.columns))
+        if is_shrunk:
+            return shrink(step.terms, self.cohort, self.risk, rows, w, rejected)
+        return estimate(sample, step, self.cohort, start, inference).with_references(references)
+
+
+def _prepare(steps: Sequence[Step], cohort: Cohort) -> Iterator[_PreparedStep]:
+    terms: tuple[Term, ...] = ()
+    for step in steps:
+        own = {term.name for term in step.terms}
+        inherited = [
+            replace(term, candidate=False) for term in terms if step.cumulative and term.name not in own
+        ]
+        terms = (*inherited, *step.terms)
+        yield _PreparedStep(replace(step, terms=terms), cohort, columns_of(inherited, cohort))
+
+
+def _estimates_by_stratum(fit: Fit | None) -> dict[tuple[int, str], dict[tuple, float]]:
+    estimates: dict[tuple[int, str], dict[tuple, float]] = defaultdict(dict)
+    if fit:
+        for step, stratum, term, level, value in fit.coefficients[[*KEY, "estimate"]].to_numpy(
+            object, na_value=None
+        ):
+            estimates[step, stratum][term, level] = value
+    return estimates
+
+
+def _table(found: dict[int, dict[str, Estimates]]) -> pd.DataFrame:
+    fits = [(step, name, estimates) for step, strata in found.items() for name, estimates in strata.items()]
+    keys = [(step, name, *column.key) for step, name, estimates in fits for column in estimates.columns]
+    table = pd.DataFrame(keys, columns=KEY, dtype=object).astype({"step": int, "stratum": str, "term": str})
+    for name in dict.fromkeys(name for *_, estimates in fits for name in estimates.values):
+        table[name] = np.concatenate([e.values.get(name, np.full(len(e.columns), np.nan)) for *_, e in fits])
+    return table

@@ -1,4 +1,4 @@
-"""One logistic regression on a dense matrix: maximum likelihood where it exists, and Firth's where not."""
+"""One logistic regression: maximum likelihood where it exists, and Firth's where not."""
 
 import warnings
 from dataclasses import dataclass
@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import sklearn
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
+from casemix.statistics.design import Matrix, dense
+
 # The share of a column's variance that must be its own for it not to count as collinear.
-_OWN_VARIANCE = 1e-10
+OWN_VARIANCE = 1e-10
 _MAX_STEPS = 200
 
 
@@ -28,34 +31,38 @@ class Regression:
     used: NDArray[np.bool_]
     separated: bool
 
-    def log_odds(self, x: NDArray) -> NDArray:
+    def log_odds(self, x: Matrix) -> NDArray:
         return self.estimates[0] + x @ self.estimates[1:]
 
 
-def regress(x: NDArray, y: NDArray, w: NDArray, start: NDArray | None = None) -> Regression:
-    """Regress y (n,) on x (n, p) with positive frequency weights w (n,), from the estimates `start` (1 + p,).
-
-    The work is done on orthonormal columns z, so that no scale or correlation of x costs precision.
-    """
-    z, to_x, used = _orthonormal(x, w)
+def regress(x: Matrix, y: NDArray, w: NDArray, start: NDArray | None = None) -> Regression:
+    """Regress y (n,) on x (n, p) with positive frequency weights w (n,), starting at `start` (1 + p,)."""
+    z, to_x, used = _standardised(x, w)
+    y = y.astype(float)
     beta = np.zeros(z.shape[1])
     beta[0] = logit(w @ y / w.sum())
     if start is not None:
         kept = np.r_[True, used]
         warm = np.linalg.solve(to_x[kept], start[kept])
-        beta = (
-            warm
-            if _log_likelihood(z @ warm, y, w) > w @ y * beta[0] - w.sum() * np.logaddexp(0, beta[0])
-            else beta
-        )
+        if log_likelihood(z @ warm, y, w) > w @ y * beta[0] - w.sum() * np.logaddexp(0, beta[0]):
+            beta = warm
     maximum = _maximum_likelihood(z, y, w, beta)
     beta, covariance = maximum or _firth(z, y, w, beta)
     return Regression(to_x @ beta, to_x @ covariance @ to_x.T, used, separated=maximum is None)
 
 
-def information(z: NDArray, weights: NDArray) -> NDArray:
+def with_intercept(x: Matrix) -> Matrix:
+    if sparse.issparse(x):
+        return sparse.hstack([sparse.csr_array(np.ones((x.shape[0], 1))), x], format="csr")
+    # Column by column in memory, which makes each later product several times faster.
+    z = np.ones((len(x), 1 + x.shape[1]), order="F")
+    z[:, 1:] = x
+    return z
+
+
+def information(z: Matrix, weights: NDArray) -> NDArray:
     """z' diag(weights) z."""
-    return (z.T * weights) @ z
+    return dense((z.T * weights) @ z)
 
 
 def intercept_shift(log_odds: NDArray, y: NDArray, w: NDArray) -> float:
@@ -64,33 +71,41 @@ def intercept_shift(log_odds: NDArray, y: NDArray, w: NDArray) -> float:
     return brentq(lambda shift: w @ expit(log_odds + shift) - observed, -50, 50, xtol=1e-13)
 
 
-def _orthonormal(x: NDArray, w: NDArray) -> tuple[NDArray, NDArray, NDArray[np.bool_]]:
-    """z = [1, x] @ to_x, whose columns have mean square 1 and are uncorrelated, by Gram-Schmidt in order."""
-    # Measured from the first row, a constant column is exactly zero.
-    shifted = np.empty((len(x), 1 + x.shape[1]), order="F")
-    shifted[:, 0] = 1
-    np.subtract(x, x[0], out=shifted[:, 1:])
-    gram = information(shifted, w) / w.sum()
-    basis = np.eye(len(gram))
+def _standardised(x: Matrix, w: NDArray) -> tuple[Matrix, NDArray, NDArray[np.bool_]]:
+    """z = [1, x] @ to_x, with independent columns of mean square 1, and which columns of x those are."""
+    z = with_intercept(x)
+    to_x = np.eye(z.shape[1])
+    if isinstance(z, np.ndarray):
+        # Measured from the first row, a constant column is exactly zero.
+        z[:, 1:] -= x[0]
+        to_x[0, 1:] = -x[0]
+    gram = information(z, w) / w.sum()
+    used = _independent(gram)
+    scale = 1 / np.sqrt(gram.diagonal()[used])
+    z = z if used.all() else z[:, used]
+    if isinstance(z, np.ndarray):
+        z *= scale
+    else:
+        z.data *= scale[z.indices]
+    return z, to_x[:, used] * scale, used[1:]
+
+
+def _independent(gram: NDArray) -> NDArray[np.bool_]:
+    """Which columns are no combination of those before them: a Cholesky factorisation that skips the rest."""
+    left = gram.copy()
     used = np.zeros(len(gram), dtype=bool)
     for j in range(len(gram)):
-        products = gram @ basis[:, j]
-        variance = basis[:, j] @ products
-        if used_j := variance > _OWN_VARIANCE * gram[j, j]:
-            basis[:, j + 1 :] -= np.outer(basis[:, j], products @ basis[:, j + 1 :] / variance)
-            basis[:, j] /= np.sqrt(variance)
-        used[j] = used_j
-    to_x = basis[:, used]
-    z = (to_x.T @ shifted.T).T
-    to_x[0] -= x[0] @ to_x[1:]
-    return z, to_x, used[1:]
+        used[j] = left[j, j] > OWN_VARIANCE * gram[j, j]
+        if used[j]:
+            left -= np.outer(left[j], left[j] / left[j, j])
+    return used
 
 
-def _log_likelihood(log_odds: NDArray, y: NDArray, w: NDArray) -> float:
+def log_likelihood(log_odds: NDArray, y: NDArray, w: NDArray) -> float:
     return float(w @ (y * log_odds - np.logaddexp(0, log_odds)))
 
 
-def _maximum_likelihood(z: NDArray, y: NDArray, w: NDArray, start: NDArray) -> tuple[NDArray, NDArray] | None:
+def _maximum_likelihood(z: Matrix, y: NDArray, w: NDArray, start: NDArray) -> tuple[NDArray, NDArray] | None:
     """The estimates and their covariance, or None under separation.
 
     A solver's stopping rule cannot tell separation from slow convergence, but Newton's next step can. At a
@@ -120,7 +135,7 @@ def _maximum_likelihood(z: NDArray, y: NDArray, w: NDArray, start: NDArray) -> t
     return None
 
 
-def _firth(z: NDArray, y: NDArray, w: NDArray, beta: NDArray) -> tuple[NDArray, NDArray]:
+def _firth(z: Matrix, y: NDArray, w: NDArray, beta: NDArray) -> tuple[NDArray, NDArray]:
     """Maximise log L + log det(information) / 2, then refit the intercept alone (Puhr 2017).
 
     The penalty acts as h / 2 more events and h / 2 more non-events at a row of leverage h. The covariance is
@@ -131,11 +146,11 @@ def _firth(z: NDArray, y: NDArray, w: NDArray, beta: NDArray) -> tuple[NDArray, 
         log_odds = z @ beta
         p = expit(log_odds)
         fisher = information(z, w * p * (1 - p))
-        return _log_likelihood(log_odds, y, w) + np.linalg.slogdet(fisher)[1] / 2, p, fisher
+        return log_likelihood(log_odds, y, w) + np.linalg.slogdet(fisher)[1] / 2, p, fisher
 
     best, p, fisher = penalised(beta)
     for _ in range(_MAX_STEPS):
-        leverage = w * p * (1 - p) * np.einsum("ij,ij->i", z @ np.linalg.inv(fisher), z)
+        leverage = w * p * (1 - p) * (z * (np.linalg.inv(fisher) @ z.T).T).sum(axis=1)
         covariance = np.linalg.inv(information(z, (w + leverage) * p * (1 - p)))
         step = covariance @ ((w * (y - p) + leverage * (0.5 - p)) @ z)
         if np.abs(step).max() < 1e-9:

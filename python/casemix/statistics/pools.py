@@ -3,20 +3,26 @@
 import numpy as np
 from numpy.typing import NDArray
 
-LOW, MIDDLE, HIGH = "pooled_low", "pooled_middle", "pooled_high"
+from casemix.statistics.cohort import Cohort
+from casemix.statistics.design import levels_of
+from casemix.statistics.fitted import UNSTRATIFIED, Fit
+from casemix.statistics.spec import Step, Strata
+
+POOLS = LOW, MIDDLE, HIGH = "pooled_low", "pooled_middle", "pooled_high"
 # The stratum of the level "", where that stands alone.
 MISSING = "missing"
 
 
-def pool_levels(levels: list[str], rows: NDArray, events: NDArray, min_events: int) -> dict[str | None, str]:
-    """The stratum of each level that has rows, and under None that of any other level.
+def learn_pools(by: Strata, cohort: Cohort, w: NDArray) -> dict[str | None, str]:
+    """The stratum of each level that has a positive weight in w (n,), and under None that of any other level.
 
-    rows, events: (len(levels),) counts. Every stratum that results has both outcomes, if the whole has.
+    Every stratum that results has both outcomes, if the whole has.
     """
-    seen = rows > 0
-    names, rows, events = np.array(levels, dtype=object)[seen], rows[seen], events[seen]
+    levels, codes = levels_of(cohort, by.variable)
+    rows, events = (np.bincount(codes, counts, len(levels)) for counts in (w, w * cohort.outcome))
+    names, rows, events = (array[rows > 0] for array in (np.array(levels, dtype=object), rows, events))
     rates = events / rows
-    alone = (events >= max(min_events, 1)) & (events < rows)
+    alone = (events >= max(by.min_events, 1)) & (events < rows)
     strata = np.where(names == "", MISSING, names)
     if alone.all():
         unseen = strata[np.argsort(rates, kind="stable")[len(rates) // 2]]
@@ -39,3 +45,24 @@ def pool_levels(levels: list[str], rows: NDArray, events: NDArray, min_events: i
         unseen = neighbours[0] if neighbours else strata[alone][distance.argmin()]
         strata[strata == MIDDLE] = unseen
     return {**dict(zip(names, strata, strict=True)), None: unseen}
+
+
+def stratum_of_rows(step: Step, fit: Fit, cohort: Cohort) -> tuple[list[str], NDArray]:
+    """The step's strata, and (n,) each row's place among them."""
+    if not step.strata:
+        return [UNSTRATIFIED], np.zeros(len(cohort), dtype=np.intp)
+    pools = fit.pools[step.number]
+    strata = sorted(set(pools.values()))
+    place = {stratum: i for i, stratum in enumerate(strata)}
+    levels, codes = levels_of(cohort, step.strata.variable)
+    return strata, np.array([place[pools.get(level, pools[None])] for level in levels])[codes]
+
+
+def rows_by_stratum(step: Step, fit: Fit, cohort: Cohort, w: NDArray) -> dict[str, NDArray]:
+    """The places in the cohort of each stratum's rows that have a positive weight in w (n,)."""
+    strata, stratum = stratum_of_rows(step, fit, cohort)
+    rows = np.flatnonzero(w > 0)
+    # Small integers sort in linear time.
+    stratum = stratum[rows].astype(np.min_scalar_type(len(strata)))
+    ends = np.bincount(stratum).cumsum()
+    return dict(zip(strata, np.split(rows[stratum.argsort(kind="stable")], ends[:-1]), strict=True))

@@ -5,8 +5,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from casemix.statistics.cohort import Cohort
-from casemix.statistics.design import entries, levels_of
-from casemix.statistics.fitted import INTERCEPT, UNSTRATIFIED, Fit
+from casemix.statistics.design import entries
+from casemix.statistics.fitted import INTERCEPT, Fit
+from casemix.statistics.pools import stratum_of_rows
 from casemix.statistics.spec import Step
 
 _DEFAULTS = {"center": 0.0, "scale": 1.0, "fill": np.nan}
@@ -17,8 +18,8 @@ def step_log_odds(fit: Fit, step: Step, cohort: Cohort, risk: NDArray | None) ->
     table = fit.coefficients[fit.coefficients["step"] == step.number]
     if table.empty:
         return np.full(len(cohort), np.nan)
-    own_stratum, strata = pd.factorize(table["stratum"])
-    stratum = _stratum_of_rows(fit, step, cohort, strata)
+    strata, stratum = stratum_of_rows(step, fit, cohort)
+    own_stratum = pd.Index(strata).get_indexer(table["stratum"])
     center, scale, fill = (
         table[name].astype(float).fillna(default).to_numpy()
         if name in table
@@ -54,12 +55,3 @@ def step_log_odds(fit: Fit, step: Step, cohort: Cohort, risk: NDArray | None) ->
     if step.number in cohort.reached:
         total[~cohort.reached[step.number]] = np.nan
     return total
-
-
-def _stratum_of_rows(fit: Fit, step: Step, cohort: Cohort, strata: pd.Index) -> NDArray:
-    """(n,) each row's place in `strata`."""
-    if not step.strata:
-        return np.full(len(cohort), strata.get_loc(UNSTRATIFIED))
-    pools = fit.pools[step.number]
-    levels, codes = levels_of(cohort, step.strata.variable)
-    return strata.get_indexer([pools.get(level, pools[None]) for level in levels])[codes]
