@@ -1,4 +1,4 @@
-"""Rebuild the seed casemix_diagnosis_group_codes: python python/tools/build_diagnosis_groups.py
+"""Rebuild the seed casemix_diagnosis_group_codes: cd python && python -m tools.build_diagnosis_groups
 
 A code takes the group of its longest prefix, so a prefix needs a row only where its group differs from
 that of the prefix above it.
@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-import sources
-from ccsr_defaults import default_category
-from seed_files import MODEL_LABELLED, SEEDS, TOOLS, read_csv, write_csv
+from tools import sources
+from tools.ccsr_defaults import default_category
+from tools.seed_files import MODEL_LABELLED, SEEDS, TOOLS, read_csv, write_csv
 
 SEED = SEEDS / "ccsr/casemix_diagnosis_group_codes.csv"
 COLUMNS = ("code_system", "prefix", "seventh", "category", "source")

@@ -18,7 +18,7 @@ class Rule(NamedTuple):
 
 
 SELF_HARM = "intentional self-harm|^suicide attempt"
-ADDICTIVE_DRUG = "T40|T410|T436"
+ADDICTIVE_DRUG = "T40|T410|T42[67]|T436"
 
 # Intent comes before the agent, and the harm before its external cause.
 INJURIES = [
@@ -89,12 +89,12 @@ INFECTIONS = [
     Rule("INF001", "A1[5-9]"),
     Rule("INF010", "A5[1-9]|A6[0-4]"),
     Rule("INF009", "B5[0-4]|B73"),
-    Rule("NVS001", "A|B[0-8]|G", "meningitis", ORGANISM),
+    Rule("NVS001", "A|B[0-8]|G00", "meningitis", ORGANISM),
     Rule("NVS002", "A|B[0-8]|G", "encephalitis", ORGANISM),
     Rule("NVS003", "A8[0-289]"),
     Rule("NVS002", "A8[3-6]"),
     Rule("NVS015", "[AB]", "polyneuropathy|polyneuritis", ORGANISM),
-    Rule("RSP002", "J1[2-6]|A481|B59"),
+    Rule("RSP002", "J1[2-6]|A481|B59", first=ORGANISM),
     Rule("RSP002", "A|B[0-8]", r"\bpneumoni(a|c|tis)\b", ORGANISM),
     Rule("RSP016", "B4", r"\bpulmonary", ORGANISM),
     Rule("RSP002", "A|B3", r"\bpulmonary", ORGANISM),
@@ -121,7 +121,12 @@ CAUSES = [
     Rule("MBD023", "F18", first="MBD00"),
     Rule("MBD025", "F19", first="MBD00"),
     Rule("NEO074", "[DEHK]", r"chemotherapy|antineoplastic|\(due to\) neoplasm|tumor lysis"),
-    Rule("INJ030", "D[5-7]|E[0-6]|[HIKN]", "drug.induced|due to (other )?drug", "(?!END00[23])"),
+    Rule(
+        "INJ030",
+        "D[5-7]|E[0-6]|[HIKN]",
+        "drug.induced|(due to|induced by) (other |unspecified )?drug",
+        "(?!END00[23])",
+    ),
     Rule("END014", "E89"),
     Rule("EAR005", "H95"),
     Rule("CIR038", "I97"),
@@ -129,6 +134,7 @@ CAUSES = [
     Rule("DIG024", "K91", first="DIG01"),
     Rule("MUS037", "M96", first="MUS"),
     Rule("GEN026", "N99"),
+    Rule("INJ037", "T81", first="INF"),
 ]
 
 # Failure of the heart or the kidneys comes before the hypertension behind it. Stage 5 kidney disease
@@ -138,7 +144,7 @@ ORGAN_FAILURE = [
     Rule("GEN003", "I1[23]"),
 ]
 
-# A disease comes before its gangrene, perforation, allergy or other manifestation.
+# A disease comes before its gangrene, perforation, stone, allergy or other manifestation.
 DISEASES = [
     Rule("END003", "E09|E1[013]", first="CIR"),
     Rule("NVS020", "G46|G92"),
@@ -158,6 +164,7 @@ DISEASES = [
     Rule("MUS035", "M83", first="MUS"),
     Rule("GEN009", "N02"),
     Rule("GEN010", "N06"),
+    Rule("GEN006", "N13", first="GEN005"),
     Rule("GEN013", "N49"),
 ]
 
