@@ -8,9 +8,10 @@ from sklearn.metrics import roc_curve
 
 def concordance(outcome: NDArray, score: NDArray, weights: NDArray | None = None) -> float:
     """P(an event scores above a non-event), ties counting half; NaN without both. Weights are frequencies."""
-    if weights is not None:
-        outcome, score = (np.repeat(x, np.asarray(weights, dtype=np.intp)) for x in (outcome, score))
-    events, others = score[outcome == 1], score[outcome == 0]
+    events, others = (
+        score[rows] if weights is None else score.repeat((weights * rows).astype(np.intp, copy=False))
+        for rows in (outcome == 1, outcome == 0)
+    )
     return float(_share_below(np.sort(events), others).mean()) if len(events) and len(others) else np.nan
 
 

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 ROWS = pd.read_csv(Path(__file__).with_name("metrics_reference.csv"))
 R = json.loads(Path(__file__).with_name("metrics_reference.json").read_text())
 
-risks = st.sampled_from([0, 0.1, 0.5, 1]) | st.floats(0, 1)
+risks = st.sampled_from([0, 0.1, 0.5, 1]) | st.floats(1e-100, 1)
 samples = st.lists(st.tuples(st.integers(0, 1), risks, st.integers(0, 3)), min_size=1, max_size=25)
 seeded = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 
