@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from casemix.statistics.cohort import Cohort
+from casemix.statistics.cohort import SEED, Cohort
 from casemix.statistics.fitted import INTERCEPT
-from casemix.statistics.spec import Term
+from casemix.statistics.spec import Step, Term
 
 Matrix: TypeAlias = NDArray | sparse.csr_array
 Rows: TypeAlias = NDArray | slice
@@ -41,11 +41,6 @@ class Column(NamedTuple):
     @property
     def is_indicator(self) -> bool:
         return self.term.kind in ("category", "flags")
-
-    @property
-    def is_measured(self) -> bool:
-        """Whether it is a quantity of its own, which can be missing and can be scaled."""
-        return self.term.kind in ("number", "values") and not self.term.by
 
 
 INTERCEPT_COLUMN = Column(Term(INTERCEPT, "category"), None)
@@ -97,6 +92,11 @@ def columns_of(terms: Sequence[Term], cohort: Cohort) -> list[Column]:
     ]
 
 
+def needs_fill(term: Term, step: Step) -> bool:
+    """Whether scoring may meet a missing value of this term, even if fitting met none."""
+    return term.kind == "values" or (term.kind == "number" and step.imputation is not None)
+
+
 def levels_of(cohort: Cohort, variable: str) -> tuple[list[str], NDArray]:
     """A category's levels, and (n,) each row's place among them."""
     category = cohort.variables[variable].array
@@ -140,6 +140,16 @@ class Sample:
     @property
     def has_both_outcomes(self) -> bool:
         return 0 < self.events < self.w.sum()
+
+    def distinct(self) -> tuple[Self, NDArray]:
+        """Equal rows merged into one that has their total weight, and (n,) the merged row of each.
+
+        Rows of flags have few patterns. Rows are told apart by a random combination of their values.
+        """
+        sizes = np.maximum(np.ones(len(self.y)) @ abs(self.x) / len(self.y), 1e-100)
+        mix = np.random.default_rng(SEED).random(len(sizes)) / sizes
+        _, first, pattern = np.unique(self.x @ mix + 1j * self.y, return_index=True, return_inverse=True)
+        return self.take(first, np.bincount(pattern, self.w)), pattern
 
     def columns_in(self, groups: Iterable[list[int]]) -> list[Column]:
         return [self.columns[j] for group in groups for j in group]
@@ -188,10 +198,20 @@ class Sample:
         return (self.w * per_row) @ (abs(self.x) > 0)
 
     @cached_property
+    def missing(self) -> NDArray:
+        """(p,) the weighted count of missing values."""
+        return self.w @ _map(np.isnan, self.x)
+
+    @cached_property
     def means(self) -> NDArray:
-        """(p,) of the values that are not missing; 0 where all are."""
-        known = self.w.sum() - self.w @ _map(np.isnan, self.x)
-        return self.w @ _map(np.nan_to_num, self.x) / np.maximum(known, 1)
+        """(p,) of the values that are not missing, or 0. The levels of a `by` share their variable's mean."""
+        first: dict[str, int] = {}
+        places = [
+            first.setdefault(term.name, j) if term.by else j for j, (term, _) in enumerate(self.columns)
+        ]
+        variable = np.array(places, dtype=int)
+        totals = np.bincount(variable, self.w @ _map(np.nan_to_num, self.x))
+        return (totals / np.maximum(self.w.sum() - np.bincount(variable, self.missing), 1))[variable]
 
     @property
     def is_complete(self) -> bool:

@@ -1,9 +1,12 @@
-"""The coefficients of one stratum, once its columns are chosen: scaling, imputation, points and intervals."""
+"""The coefficients of one stratum, once its columns are chosen: scaling, imputation, points and intervals.
+
+Arrays of length 1 + p have the intercept first, and NaN where a value does not apply.
+"""
 
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import cycle
+from itertools import compress, cycle
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +14,7 @@ from scipy import sparse
 from scipy.linalg import block_diag
 
 from casemix.statistics.cohort import SEED, Cohort
-from casemix.statistics.design import INTERCEPT_COLUMN, Estimates, Sample, dense
+from casemix.statistics.design import INTERCEPT_COLUMN, Estimates, Sample, dense, needs_fill
 from casemix.statistics.imputation import impute, rubin
 from casemix.statistics.logistic import Regression, regress
 from casemix.statistics.spec import Step
@@ -22,90 +25,106 @@ def estimate(
 ) -> Estimates:
     """`start` maps a column's key to an earlier estimate."""
     if step.scale or step.imputation == "chained":
-        x = dense(sample.x)
-        sample = replace(sample, x=x).keep(np.flatnonzero(np.fmax.reduce(x) > np.fmin.reduce(x)))
+        sample = _varying(sample)
     columns = [INTERCEPT_COLUMN, *sample.columns]
-    measured = np.array([column.is_measured for column in columns])
-    values: dict[str, NDArray] = {}
-
-    completed = _completed(sample, step)
-    if step.imputation or not sample.is_complete or any(term.kind == "values" for term, _ in columns):
-        values["fill"] = np.where(measured, np.r_[0, _fills(sample, completed)], np.nan)
+    completed, values = _completed(sample, step)
     if step.scale:
-        x = dense(sample.x)
-        low = np.where(measured[1:], np.nanmin(x, axis=0), 0)
-        span = np.where(measured[1:], np.nanmax(x, axis=0) - low, 1)
-        completed = [replace(one, x=(dense(one.x) - low) / span) for one in completed]
-        values["center"], values["scale"] = np.where(measured, [np.r_[0, low], np.r_[1, span]], np.nan)
+        values["center"], values["scale"] = ranges = _ranges(sample)
+        low, span = np.nan_to_num(ranges[0, 1:]), np.nan_to_num(ranges[1, 1:], nan=1)
+        completed = [replace(one, x=(one.x - low) / span) for one in completed]
 
     warm = np.array([start.get(column.key, 0.0) for column in columns]) if start else None
     fits = [regress(one.x, one.y, one.w, warm) for one in completed]
-    used = np.r_[True, np.all([found.used for found in fits], axis=0)]
     points = np.full(len(columns), np.nan)
     if step.selection and step.selection.get("points"):
-        is_flag = np.array([term.kind == "flags" and term.candidate for term, _ in columns]) & used
-        effects = np.mean([found.estimates for found in fits], axis=0)[is_flag]
-        points[is_flag] = np.round(effects / np.abs(effects).min(initial=np.inf))
-        values["points"] = points
-        fits = [_regress_on_total(one, points[1:]) for one in completed]
-
-    estimates = np.array([found.estimates for found in fits])
-    variances = np.array([found.covariance.diagonal() for found in fits])
-    values["estimate"] = estimates.mean(axis=0)
+        values["points"] = points = _sullivan_points(sample, fits)
+        fits = [_regress_on_total(one, points) for one in completed]
     if inference and step.bootstrap_intervals:
-        bounds = _bootstrap(completed, points[1:], cohort.patient, step.bootstrap_intervals)
+        bounds = _bootstrap(completed, points, cohort.patient, step.bootstrap_intervals)
         values["lower_bound"], values["upper_bound"] = bounds
-    values = {name: value[used] for name, value in values.items()}
+
+    used = np.r_[True, np.all([found.used for found in fits], axis=0)]
+    values = _pooled(fits, used, sample.w.sum(), inference) | {k: v[used] for k, v in values.items()}
+    separated = any(found.separated for found in fits)
+    return Estimates(list(compress(columns, used)), values, sample.events, separated)
+
+
+def _varying(sample: Sample) -> Sample:
+    """Dense, and without the columns that hold one value or none, which cannot be scaled or imputed."""
+    x = dense(sample.x)
+    return replace(sample, x=x).keep(np.flatnonzero(np.fmax.reduce(x) > np.fmin.reduce(x)))
+
+
+def _completed(sample: Sample, step: Step) -> tuple[list[Sample], dict[str, NDArray]]:
+    """One sample for each imputation, and the `fill` (1 + p,) with which scoring replaces a missing value.
+
+    The fill is the mean of what was imputed in a column, or where nothing was, the column's mean.
+    """
+    if sample.is_complete and not any(needs_fill(term, step) for term, _ in sample.columns):
+        return [sample], {}
+    completed, fill = [sample.filled()], sample.means.copy()
+    gaps = sample.missing > 0
+    if step.imputation == "chained" and gaps.any():
+        # The imputer takes no weights, and each copy of a row needs a draw of its own.
+        copies = np.repeat(np.arange(len(sample.w)), sample.w.astype(int))
+        rows = sample.take(copies, np.ones(len(copies)))
+        imputed = impute(rows.x, rows.y)
+        completed = [replace(rows, x=x) for x in imputed]
+        fill[gaps] = np.mean(imputed, axis=0)[:, gaps].mean(axis=0, where=np.isnan(rows.x[:, gaps]))
+    applies = gaps | np.array([needs_fill(term, step) for term, _ in sample.columns], dtype=bool)
+    return completed, {"fill": np.r_[np.nan, np.where(applies, fill, np.nan)]}
+
+
+def _ranges(sample: Sample) -> NDArray:
+    """(2, 1 + p) the least value of each plain number or measured value, and the way to its greatest."""
+    ranges = np.full((2, 1 + len(sample.columns)), np.nan)
+    for j, (term, _) in enumerate(sample.columns):
+        if term.kind in ("number", "values") and not term.by:
+            low = np.nanmin(sample.x[:, j])
+            ranges[:, 1 + j] = low, np.nanmax(sample.x[:, j]) - low
+    return ranges
+
+
+def _pooled(fits: list[Regression], used: NDArray, rows: float, inference: bool) -> dict[str, NDArray]:
+    estimates = np.array([found.estimates[used] for found in fits])
+    variances = np.array([found.covariance.diagonal()[used] for found in fits])
+    values = {"estimate": estimates.mean(axis=0)}
     if inference and len(fits) > 1:
-        _, variance, df = rubin(estimates[:, used], variances[:, used], sample.w.sum() - used.sum())
-        values |= {"std_error": np.sqrt(variance), "degrees_of_freedom": df}
+        values["std_error"], values["degrees_of_freedom"] = rubin(
+            estimates, variances, max(rows - used.sum(), 1)
+        )
     elif inference:
-        values["std_error"] = np.sqrt(variances[0, used])
-    kept = [column for column, is_used in zip(columns, used, strict=True) if is_used]
-    return Estimates(kept, values, sample.events, separated=any(found.separated for found in fits))
+        values["std_error"] = np.sqrt(variances[0])
+    return values
 
 
-def _completed(sample: Sample, step: Step) -> list[Sample]:
-    """One sample for each imputation."""
-    if sample.is_complete or step.imputation != "chained":
-        return [sample.filled()]
-    # The imputer takes no weights, and each copy of a row needs a draw of its own.
-    copies = np.repeat(np.arange(len(sample.w)), sample.w.astype(int))
-    repeated = sample.take(copies, np.ones(len(copies)))
-    return [replace(repeated, x=x) for x in impute(dense(repeated.x), repeated.y)]
-
-
-def _fills(sample: Sample, completed: list[Sample]) -> NDArray:
-    """(p,) the mean of what was imputed in each column, or where nothing was, the column's mean."""
-    if len(completed) == 1:
-        return sample.means
-    missing = sample.w @ np.isnan(dense(sample.x))
-    excess = np.mean([one.means for one in completed], axis=0) - sample.means
-    return sample.means + excess * sample.w.sum() / np.where(missing > 0, missing, np.inf)
+def _sullivan_points(sample: Sample, fits: list[Regression]) -> NDArray:
+    """(1 + p,) each selected flag's estimate in units of the smallest, rounded."""
+    effects = np.mean([found.estimates for found in fits], axis=0)
+    is_flag = np.array([False, *(term.kind == "flags" and term.candidate for term, _ in sample.columns)])
+    effects[~is_flag | (effects == 0)] = np.nan
+    return np.round(effects / np.nanmin(np.abs(effects), initial=np.inf))
 
 
 def _regress_on_total(sample: Sample, points: NDArray) -> Regression:
-    """Refit with one slope for the total of the columns that have points (p,); the others have NaN."""
-    own = np.isnan(points)
-    combine = np.column_stack([np.eye(len(points))[:, own], np.nan_to_num(points)])
-    found = regress(
-        sample.x @ (sparse.csr_array(combine) if sparse.issparse(sample.x) else combine), sample.y, sample.w
+    """Fit one slope for the total of the columns that have points (1 + p,), and give each its share."""
+    combine = np.column_stack(
+        [np.eye(len(sample.columns))[:, np.isnan(points[1:])], np.nan_to_num(points[1:])]
     )
-    spread = block_diag(1, combine)
-    used = (combine != 0) @ found.used
-    return Regression(spread @ found.estimates, spread @ found.covariance @ spread.T, used, found.separated)
+    x = sample.x @ (sparse.csr_array(combine) if sparse.issparse(sample.x) else combine)
+    found = regress(x, sample.y, sample.w)
+    share, used = block_diag(1, combine), (combine != 0) @ found.used
+    return Regression(share @ found.estimates, share @ found.covariance @ share.T, used, found.separated)
 
 
 def _bootstrap(completed: list[Sample], points: NDArray, patient: NDArray, replicates: int) -> NDArray:
     """(2, 1 + p) the 2.5th and 97.5th percentiles over resampled patients; columns and points stay fixed."""
     random = np.random.default_rng(SEED)
-    draws = np.full((replicates, 1 + len(points)), np.nan)
-    for draw, sample in zip(draws, cycle(completed)):
-        patients, own = np.unique(patient[sample.rows], return_inverse=True)
-        w = (
-            sample.w
-            * np.bincount(random.integers(len(patients), size=len(patients)), minlength=len(patients))[own]
-        )
+    patients, own = np.unique(patient[completed[0].rows], return_inverse=True)
+    draws = np.full((replicates, len(points)), np.nan)
+    for draw, (sample, pattern) in zip(draws, cycle([one.distinct() for one in completed])):
+        drawn = np.bincount(random.integers(len(patients), size=len(patients)), minlength=len(patients))
+        w = np.bincount(pattern, completed[0].w * drawn[own])
         resampled = sample.take(np.flatnonzero(w), w[w > 0])
         if resampled.has_both_outcomes:
             found = _regress_on_total(resampled, points)

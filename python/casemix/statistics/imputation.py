@@ -31,11 +31,14 @@ class _PosteriorDraw(BaseEstimator):
         return self
 
     def fit(self, x: NDArray, y: NDArray) -> Self:
-        """The columns are standardised, so a unit ridge is a weak prior. It keeps a rare test's fit sane."""
-        z = with_intercept(x)
-        root = np.linalg.cholesky(z.T @ z + np.eye(z.shape[1]))
+        """The prior expects standardised predictors to explain half the variance between them.
+
+        Without it, a test that few rows have would be imputed as an exact function of the outcome.
+        """
+        z, ridge = with_intercept(x), x.shape[1]
+        root = np.linalg.cholesky(z.T @ z + ridge * np.eye(z.shape[1]))
         mode = cho_solve((root, True), y @ z)
-        squares = np.sum((y - z @ mode) ** 2) + mode @ mode + 1
+        squares = np.sum((y - z @ mode) ** 2) + ridge * mode @ mode + 1
         self.sigma_ = np.sqrt(squares / self.random.chisquare(len(y) + 1))
         self.beta_ = mode + self.sigma_ * solve_triangular(root.T, self.random.standard_normal(len(mode)))
         return self
@@ -59,14 +62,14 @@ def impute(x: NDArray, y: NDArray) -> list[NDArray]:
     return [complete(SEED + i) for i in range(IMPUTATIONS)]
 
 
-def rubin(estimates: NDArray, variances: NDArray, complete_df: float) -> tuple[NDArray, NDArray, NDArray]:
-    """Pool (m, p) results into (p,) estimates, variances and degrees of freedom (Barnard and Rubin 1999).
+def rubin(estimates: NDArray, variances: NDArray, complete_df: float) -> tuple[NDArray, NDArray]:
+    """The (p,) standard errors and degrees of freedom of the mean of (m, p) estimates.
 
-    complete_df: the rows less the parameters.
+    complete_df: the rows less the parameters, for the small-sample formula of Barnard and Rubin 1999.
     """
     m = len(estimates)
     between = (1 + 1 / m) * estimates.var(axis=0, ddof=1)
     total = variances.mean(axis=0) + between
     missing_share = between / total
     observed_df = (complete_df + 1) / (complete_df + 3) * complete_df * (1 - missing_share)
-    return estimates.mean(axis=0), total, 1 / (missing_share**2 / (m - 1) + 1 / observed_df)
+    return np.sqrt(total), 1 / (missing_share**2 / (m - 1) + 1 / observed_df)

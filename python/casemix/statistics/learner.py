@@ -104,13 +104,13 @@ class _PreparedStep:
         """One stratum: these rows of the cohort, with the weights w."""
         step, is_shrunk = self.step, any(term.shrink for term in self.step.terms)
         if is_shrunk and not step.selection:
-            return shrink(step.terms, self.cohort, self.risk, rows, w, rejected)
+            return shrink(step, self.cohort, self.risk, rows, w, rejected)
         sample, references = self.design.take(rows, w).contrasts(rejected)
         if step.selection:
             offered, sample = sample, select(sample, self.cohort, step.selection)
             rejected = rejected | (set(offered.columns) - set(sample.columns))
         if is_shrunk:
-            return shrink(step.terms, self.cohort, self.risk, rows, w, rejected)
+            return shrink(step, self.cohort, self.risk, rows, w, rejected)
         return estimate(sample, step, self.cohort, start, inference).with_references(references)
 
 

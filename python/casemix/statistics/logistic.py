@@ -46,7 +46,7 @@ def regress(x: Matrix, y: NDArray, w: NDArray, start: NDArray | None = None) -> 
         warm = np.linalg.solve(to_x[kept], start[kept])
         if log_likelihood(z @ warm, y, w) > w @ y * beta[0] - w.sum() * np.logaddexp(0, beta[0]):
             beta = warm
-    maximum = _maximum_likelihood(z, y, w, beta)
+    maximum = None if _has_one_sided_column(x, y, used) else _maximum_likelihood(z, y, w, beta)
     beta, covariance = maximum or _firth(z, y, w, beta)
     return Regression(to_x @ beta, to_x @ covariance @ to_x.T, used, separated=maximum is None)
 
@@ -103,6 +103,13 @@ def _independent(gram: NDArray) -> NDArray[np.bool_]:
 
 def log_likelihood(log_odds: NDArray, y: NDArray, w: NDArray) -> float:
     return float(w @ (y * log_odds - np.logaddexp(0, log_odds)))
+
+
+def _has_one_sided_column(x: Matrix, y: NDArray, used: NDArray) -> bool:
+    """The commonest separation, and one that is cheap to see: a level or flag whose rows have one outcome."""
+    outcomes = np.array([y, 1 - y])
+    suspects = np.flatnonzero(used & (outcomes @ x == 0).any(axis=0))
+    return bool((dense(x[:, suspects]) >= 0).all(axis=0).any())
 
 
 def _maximum_likelihood(z: Matrix, y: NDArray, w: NDArray, start: NDArray) -> tuple[NDArray, NDArray] | None:

@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.stats import entropy
 
 from casemix.statistics.cohort import Cohort
-from casemix.statistics.design import Column, Sample, deal_patients
+from casemix.statistics.design import Column, Sample, deal_patients, dense
 from casemix.statistics.logistic import regress
 from casemix.statistics.metrics import concordance
 from casemix.statistics.significance import score_tests
@@ -51,6 +51,8 @@ def _binned(x: NDArray, w: NDArray, bins: int) -> NDArray:
 def _gain(cell: NDArray, y: NDArray, w: NDArray) -> float:
     """The mutual information in bits where `cell` is known, times the share of such rows (as in C4.5)."""
     known = ~np.isnan(cell)
+    if not known.any():
+        return 0.0
     table = sparse.coo_array((w[known], (cell[known].astype(int), y[known]))).toarray()
     bits = (
         entropy(table.sum(axis=0), base=2)
@@ -75,7 +77,7 @@ def forward_c(sample: Sample, cohort: Cohort, *, folds: int = 5) -> list[Column]
         """The mean c-statistic, and (folds, 1 + p) estimates from which to start a larger model."""
         places, estimates, c = [0, *(1 + j for j in model)], starts.copy(), []
         for own, (train, test) in zip(estimates, splits, strict=True):
-            found = regress(train.x[:, model], train.y, train.w, own[places])
+            found = regress(dense(train.x[:, model]), train.y, train.w, own[places])
             own[places] = found.estimates
             # Rounded, so that rows which differ only by rounding error are tied.
             c.append(concordance(test.y, found.log_odds(test.x[:, model]).round(9), test.w))

@@ -5,7 +5,7 @@ normal prior, so it does not depend on the number of rows and can be tuned on so
 has its own: empirical Bayes sets their ratios, and cross-validation by patient their overall size.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +15,17 @@ from scipy.sparse.linalg import LinearOperator, cg, splu
 from scipy.special import expit, logit
 
 from casemix.statistics.cohort import SEED, Cohort
-from casemix.statistics.design import INTERCEPT_COLUMN, Column, Estimates, deal_patients, entries, references
+from casemix.statistics.design import (
+    INTERCEPT_COLUMN,
+    Column,
+    Estimates,
+    deal_patients,
+    entries,
+    needs_fill,
+    references,
+)
 from casemix.statistics.logistic import intercept_shift, log_likelihood, with_intercept
-from casemix.statistics.spec import Term
+from casemix.statistics.spec import Step, Term
 
 MIN_ROWS_PER_LEVEL = 10
 FOLDS = 3
@@ -49,15 +57,15 @@ class _Coding(NamedTuple):
 
 
 def shrink(
-    terms: Sequence[Term],
+    step: Step,
     cohort: Cohort,
     risk: NDArray | None,
     rows: NDArray,
     w: NDArray,
     rejected: Collection[Column],
 ) -> Estimates:
-    """Fit the terms, less the `rejected` columns, on these rows of the cohort with the weights w."""
-    codings = {term: _coding(term, cohort, risk, rows, w, rejected) for term in terms}
+    """Fit the step, less the `rejected` columns, on these rows of the cohort with the weights w."""
+    codings = {term: _coding(term, cohort, risk, rows, w, rejected) for term in step.terms}
 
     def part(own: NDArray) -> _Part:
         blocks = [_block(term, coding, cohort, risk, rows[own]) for term, coding in codings.items()]
@@ -75,10 +83,11 @@ def shrink(
 
     center = np.concatenate([[0], *(c.center[c.used] for c in codings.values())])
     scale = np.concatenate([[1], *(c.scale[c.used] for c in codings.values())])
-    is_number = np.array([False, *(not column.is_indicator for column in columns[1:])])
-    values = {"estimate": beta / scale, "center": np.where(is_number, center, np.nan)}
-    spreads = {c.term.name: size**-0.5 for c, size in zip(columns, penalty, strict=True) if c.term.shrink}
-    found = Estimates(columns, values | {"fill": values["center"]}, w @ cohort.outcome[rows], spreads=spreads)
+    center = np.where([column.is_indicator for column in columns], np.nan, center)
+    fill = np.where([needs_fill(term, step) for term, _ in columns], center, np.nan)
+    spreads = {term.name: size**-0.5 for (term, _), size in zip(columns, penalty, strict=True) if term.shrink}
+    values = {"estimate": beta / scale, "center": center, "fill": fill}
+    found = Estimates(columns, values, w @ cohort.outcome[rows], spreads=spreads)
     return found.with_references([c.columns[j] for c in codings.values() for j in c.references])
 
 

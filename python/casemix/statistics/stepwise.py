@@ -47,7 +47,7 @@ def stepwise(
     ).filled()
     sample = sample.only_candidates(_screened(sample, screen, screen_p, events_per_candidate))
 
-    search = _Search(sample)
+    search = _Search(sample.distinct()[0])
     search.run(enter, enter if stay is None else stay)
 
     is_flag = np.array([column.term.kind == "flags" for column in sample.columns], dtype=bool)
