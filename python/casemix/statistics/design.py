@@ -263,7 +263,7 @@ class Estimates:
 
     values: for some of the columns of Fit.coefficients, an array with one value for each of `columns`.
     separated: Firth's penalty was needed.
-    spreads: the prior standard deviation of each shrunk term's estimates.
+    spreads: the prior standard deviation of each family of shrunk estimates.
     """
 
     columns: list[Column]

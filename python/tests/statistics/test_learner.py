@@ -156,9 +156,14 @@ seeds = given(seed=st.integers(0, 10_000))
 few = settings(max_examples=4, deadline=None, derandomize=True, database=None)
 
 
-def weights_of(seed, cohort):
+def weighted_case(name, seed):
     """The last patient stays in, since the number of patients seeds their order."""
-    return np.r_[np.random.default_rng(seed).poisson(1, len(cohort) - 1), 1]
+    cohort = stays(seed)
+    return (
+        Spec(name, (STEPS[name],)),
+        cohort,
+        np.r_[np.random.default_rng(seed).poisson(1, len(cohort) - 1), 1],
+    )
 
 
 def assert_same(first, second):
@@ -170,8 +175,7 @@ def assert_same(first, second):
 @few
 @seeds
 def test_weights_equal_repeated_rows(name, seed):
-    spec, cohort = Spec(name, (STEPS[name],)), stays(seed)
-    weights = weights_of(seed, cohort)
+    spec, cohort, weights = weighted_case(name, seed)
     repeated = rows_of(cohort, np.arange(len(cohort)).repeat(weights))
     assert_same(Learner(spec, cohort).fit(weights), Learner(spec, repeated).fit())
 
@@ -180,8 +184,7 @@ def test_weights_equal_repeated_rows(name, seed):
 @few
 @seeds
 def test_held_out_rows_and_the_start_change_nothing(name, seed):
-    spec, cohort = Spec(name, (STEPS[name],)), stays(seed)
-    weights = weights_of(seed, cohort)
+    spec, cohort, weights = weighted_case(name, seed)
     others = np.where(weights > 0, np.arange(len(cohort)), seed % len(cohort))
     changed = replace(rows_of(cohort, others), patient=cohort.patient)
     learner = Learner(spec, cohort)

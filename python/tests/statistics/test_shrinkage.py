@@ -7,7 +7,7 @@ from scipy.special import expit
 from casemix.statistics import shrinkage
 from casemix.statistics.metrics import concordance
 from casemix.statistics.spec import Term
-from tests.statistics.cohorts import by_name, cohort_of, draw, learner_of, statsmodels_fit
+from tests.statistics.cohorts import by_name, cohort_of, draw, flags_of, learner_of, statsmodels_fit
 
 GROUP = Term("group", "category", shrink=True)
 N, GROUPS = 12_000, 150
@@ -72,3 +72,15 @@ def test_noise_predicts_nothing_held_out():
     scores = learner.log_odds(learner.fit(training))[1][~training]
     assert concordance(cohort.outcome[~training], scores) == pytest.approx(0.5, abs=0.03)
     assert scores.std() < 0.15
+
+
+def test_numbers_that_are_yes_or_no_are_shrunk_like_flags():
+    random = np.random.default_rng(2)
+    table = random.random((N, 20)) < np.linspace(0.003, 0.2, 20)
+    numbers = {f"f{j}": column.astype(np.int8) for j, column in enumerate(table.T)}
+    cohort = cohort_of(
+        draw(random, -2 + table @ random.normal(0, 0.3, 20)), {"flags": flags_of(table)}, **numbers
+    )
+    as_flags = learner_of(cohort, Term("flags", "flags", shrink=True)).fit()
+    as_numbers = learner_of(cohort, *(Term(name, shrink=True) for name in numbers)).fit()
+    pd.testing.assert_series_equal(by_name(as_numbers), by_name(as_flags))
