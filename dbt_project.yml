@@ -1,0 +1,48 @@
+name: casemix
+version: 0.1.0
+config-version: 2
+profile: casemix
+require-dbt-version: ">=1.10.5"
+
+models:
+  casemix:
+    +materialized: table
+    +post-hook: "{{ casemix.gather_statistics() }}"
+    staging:
+      +tags: casemix_scores
+    intermediate:
+      +tags: casemix_scores
+    scores:
+      +tags: casemix_scores
+    quality:
+      +tags: casemix_scores
+    risk:
+      +tags: casemix_risk
+    reporting:
+      +tags: casemix_reporting
+
+seeds:
+  casemix:
+    +tags: casemix_scores
+    +post-hook: "{{ casemix.gather_statistics() }}"
+    +quote_columns: false
+    # Untyped, a code such as 0389 would load as the number 389.
+    comorbidity: &code_list
+      +column_types:
+        prefix: &text "{{ 'text' if target.type in ['postgres', 'redshift'] else 'string' }}"
+    infarction: *code_list
+    pediatric: *code_list
+    procedures: *code_list
+    ccsr:
+      casemix_diagnosis_group_codes: *code_list
+    surgery:
+      casemix_surgery_codes: *code_list
+    bands:
+      +column_types:
+        lower_bound: &double "{{ {'postgres': 'float8', 'redshift': 'float8', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+        upper_bound: *double
+    laps:
+      casemix_lab_tests:
+        +column_types: {spelling: *text}
+      casemix_lab_units:
+        +column_types: {factor: *double, to_si: *double}

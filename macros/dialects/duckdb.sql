@@ -1,0 +1,11 @@
+{% macro duckdb__dialect() %}
+    {{ return(dict(
+        casemix.default__dialect(),
+        views_survive_rebuilds=true,
+        matches='regexp_matches({0}, {1})',
+        try_number='try_cast({0} as double)',
+        try_timestamp='try_cast({0} as timestamp)',
+        add_seconds='({0} + to_microseconds(cast(({1}) as bigint) * 1000000))',
+        gather_statistics='',
+    )) }}
+{% endmacro %}

@@ -1,0 +1,77 @@
+{# Each warehouse has one file here, which lists where its SQL differs from PostgreSQL's. #}
+{% macro dialect() %}
+    {{ return(adapter.dispatch('dialect', 'casemix')()) }}
+{% endmacro %}
+
+
+{# One of the dialect's expressions, such as casemix.dialect_sql('days_between', 'admitted_at', 'discharged_at'). #}
+{% macro dialect_sql(name) %}
+    {{ return(casemix.dialect()[name].format(*varargs)) }}
+{% endmacro %}
+
+
+{% macro cast_to(kind, expression) %}
+    {{ return('cast(' ~ expression ~ ' as ' ~ casemix.dialect().types[kind] ~ ')') }}
+{% endmacro %}
+
+
+{% macro literal(value) %}
+    {% if value is none %}
+        {{ return('null') }}
+    {% elif value is number %}
+        {{ return(value | string | lower) }}
+    {% elif "'" not in value | string and '\\' not in value | string %}
+        {{ return("'" ~ value ~ "'") }}
+    {% elif casemix.dialect().backslash_escapes %}
+        {{ return("'" ~ value | replace('\\', '\\\\') | replace("'", "\\'") ~ "'") }}
+    {% endif %}
+    {{ return("'" ~ value | replace("'", "''") ~ "'") }}
+{% endmacro %}
+
+
+{% macro literals(values) %}
+    {% set items = [] %}
+    {% for value in values %}
+        {% do items.append(casemix.literal(value)) %}
+    {% endfor %}
+    {{ return(items | join(', ') or 'null') }}
+{% endmacro %}
+
+
+{% macro quote(name) %}
+    {% set mark = casemix.dialect().quote_mark %}
+    {{ return(mark ~ name | replace(mark, mark * 2) ~ mark) }}
+{% endmacro %}
+
+
+{# A column that we make under a name of the user's. A plain name answers to its unquoted spelling too. #}
+{% macro identifier(name) %}
+    {% if modules.re.fullmatch('[A-Za-z_][A-Za-z0-9_]*', name) %}
+        {% set name = name | upper if casemix.dialect().upper_case_names else name | lower %}
+    {% endif %}
+    {{ return(casemix.quote(name)) }}
+{% endmacro %}
+
+
+{# Patterns keep to what every engine reads alike: classes such as [0-9], and no backslash. #}
+{% macro matches(text, pattern) %}
+    {{ return(casemix.dialect_sql('matches', text, casemix.literal(pattern))) }}
+{% endmacro %}
+
+
+{# Replaces every match. `replacement` names groups as $1, $2. #}
+{% macro replace_matches(text, pattern, replacement='') %}
+    {% set replacement = replacement | replace('$', casemix.dialect().group_mark) %}
+    {{ return(casemix.dialect_sql('replace_matches', text, casemix.literal(pattern), casemix.literal(replacement))) }}
+{% endmacro %}
+
+
+{% macro gather_statistics() %}
+    {% set is_table = model.config.materialized in ['table', 'seed'] %}
+    {{ return(casemix.dialect_sql('gather_statistics', this) if is_table else '') }}
+{% endmacro %}
+
+
+{% macro date_as_number(date) -%}
+    (extract(year from {{ date }}) * 10000 + extract(month from {{ date }}) * 100 + extract(day from {{ date }}))
+{%- endmacro %}

@@ -1,0 +1,104 @@
+{# The input contract: each table's columns, and the kind of value in each (see values.sql).
+   A column with `of` is not supplied but read from another. One of each `required` list must be there. #}
+{% macro contract() %}
+    {% set id = {'kind': 'id'} %}
+    {% set text = {'kind': 'text'} %}
+    {% set code = {'kind': 'code'} %}
+    {% set verbatim = {'kind': 'verbatim'} %}
+    {% set yes_no = {'kind': 'yes_no'} %}
+    {% set date = {'kind': 'date'} %}
+    {% set timestamp = {'kind': 'timestamp'} %}
+    {% set number = {'kind': 'number'} %}
+    {{ return({
+        'encounters': {
+            'required': [['encounter_id']],
+            'columns': {
+                'encounter_id': id,
+                'patient_id': id,
+                'facility_id': id,
+                'arrived_at': timestamp,
+                'admitted_at': timestamp,
+                'admitted_at_is_date': {'kind': 'is_date', 'of': 'admitted_at'},
+                'discharged_at': timestamp,
+                'age_years': {'kind': 'age', 'range': [0, 125]},
+                'birth_date': date,
+                'sex': {'kind': 'choice', 'choices': {
+                    'female': ['f', 'woman'], 'male': ['m', 'man'], 'other': ['o', 'x', 'intersex'],
+                }},
+                'race': text,
+                'admission_type': {'kind': 'choice', 'choices': {
+                    'elective': ['planned', 'scheduled'],
+                    'emergent': ['emergency', 'urgent', 'non-elective', 'unplanned'],
+                    'newborn': [],
+                }},
+                'service': {'kind': 'choice', 'choices': {'medical': ['medicine'], 'surgical': ['surgery']}},
+                'died_in_hospital': yes_no,
+                'death_date': date,
+                'followed_until': date,
+                'transferred_in': yes_no,
+                'transferred_out': yes_no,
+                'is_delivery': yes_no,
+            },
+        },
+        'diagnoses': {
+            'required': [['encounter_id'], ['code']],
+            'code_system_var': 'diagnosis_code_system',
+            'columns': {
+                'encounter_id': id,
+                'code': code,
+                'code_system': verbatim,
+                'is_principal': yes_no,
+                'present_on_admission': {'kind': 'choice', 'choices': {
+                    'Y': ['yes', 'true', 't'], 'N': ['no', 'false', 'f', '0', '0.0'],
+                    'U': [], 'W': [], '1': ['1.0', 'e', 'exempt'],
+                }},
+            },
+        },
+        'procedures': {
+            'required': [['encounter_id'], ['code']],
+            'code_system_var': 'procedure_code_system',
+            'columns': {
+                'encounter_id': id,
+                'code': code,
+                'code_system': verbatim,
+                'performed_at': timestamp,
+                'performed_at_is_date': {'kind': 'is_date', 'of': 'performed_at'},
+                'is_principal': yes_no,
+            },
+        },
+        'labs': {
+            'required': [['encounter_id', 'patient_id'], ['test'], ['value'], ['collected_at']],
+            'columns': {
+                'encounter_id': id,
+                'patient_id': id,
+                'test': verbatim,
+                'value': {'kind': 'result'},
+                'comparator': {'kind': 'comparator', 'of': 'value'},
+                'unit': verbatim,
+                'collected_at': timestamp,
+            },
+        },
+        'code_sets': {
+            'required': [['code_set'], ['code_system'], ['prefix']],
+            'columns': {
+                'code_set': text,
+                'code_system': verbatim,
+                'prefix': code,
+                'category': id,
+                'weight': number,
+                'combine': {'kind': 'choice', 'choices': {'sum': [], 'max': []}},
+                'applies_to': {'kind': 'choice', 'choices': {'diagnoses': [], 'procedures': []}},
+            },
+        },
+        'point_bands': {
+            'required': [['measure'], ['unit'], ['lower_bound'], ['upper_bound'], ['points']],
+            'columns': {
+                'measure': text,
+                'unit': verbatim,
+                'lower_bound': number,
+                'upper_bound': number,
+                'points': number,
+            },
+        },
+    }) }}
+{% endmacro %}

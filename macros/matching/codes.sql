@@ -1,0 +1,94 @@
+{# What a code of each system looks like, once cleaned. A code that does not fit its system is unreadable. #}
+{% macro code_shapes() %}
+    {% set icd10 = '^[A-Z][0-9A][0-9A-Z]{1,5}$' %}
+    {{ return({
+        'diagnoses': {
+            'icd10cm': icd10, 'icd10ca': icd10, 'icd10': icd10,
+            'icd9cm': '^([0-9]{3,5}|V[0-9]{2,4}|E[0-9]{3,4})$',
+        },
+        'procedures': {
+            'cci': '^[0-9][A-Z]{2}[0-9]{2}[0-9A-Z]{0,5}$',
+            'icd10pcs': '^[0-9A-Z]{7}$',
+            'icd9cm': '^[0-9]{2,4}$',
+            'cpt': '^[0-9A-Z][0-9]{3}[0-9A-Z]$',
+        },
+    }) }}
+{% endmacro %}
+
+
+{% macro clean_code(code) %}
+    {{ return(casemix.replace_matches('upper(trim(' ~ code ~ '))', '[-.*+†^]')) }}
+{% endmacro %}
+
+
+{% macro clean_code_system(code_system) %}
+    {{ return(casemix.replace_matches('lower(' ~ code_system ~ ')', '[^a-z0-9]')) }}
+{% endmacro %}
+
+
+{# The distinct spellings among `rows` of diagnoses or procedures (`table`), each cleaned once.
+   Equi-join the result back on code_system and code. Missing codes are left out. #}
+{% macro distinct_codes(rows, table) %}
+    {#- "42.0" has lost the zero of 042.0, and without its dot would read as 420. #}
+    {%- set lost_zero = '^ *[0-9]{1,2}[.]' if table == 'diagnoses' else '^ *[0-9][.][0-9]' %}
+    select
+        code_system,
+        code,
+        clean_system,
+        clean_code,
+        case clean_system
+            {%- for system, shape in casemix.code_shapes()[table].items() %}
+            when '{{ system }}' then {{ casemix.matches('clean_code', shape) }}
+            {%- endfor %}
+            else false
+        end and not {{ casemix.matches('code', lost_zero) }} as is_readable
+    from (
+        select
+            code_system,
+            code,
+            {{ casemix.clean_code_system('code_system') }} as clean_system,
+            {{ casemix.clean_code('code') }} as clean_code
+        from (select distinct code_system, code from {{ rows }} as coded) as spellings
+        where lower(trim(code)) not in ({{ casemix.literals(casemix.missing_spellings()) }})
+    ) as cleaned
+{% endmacro %}
+
+
+{# Each of distinct_codes() with every row of `map` (code_system, prefix, and `columns`) whose prefix it has.
+   A code is cut at each length and equi-joined, so the work does not grow with the size of the map.
+   In a map, icd10 is every flavour of ICD-10, and icd10who the flavour that data call icd10. #}
+{% macro match_codes(codes, map, columns) %}
+    select
+        prefixes.code_system,
+        prefixes.code,
+        prefixes.clean_system,
+        prefixes.clean_code,
+        code_map.code_system as map_system,
+        code_map.prefix
+        {%- for column in columns %},
+        code_map.{{ column }}
+        {%- endfor %}
+    from (
+        select codes.*, substr(codes.clean_code, 1, lengths.characters) as prefix
+        from {{ codes }} as codes
+        inner join (
+            {%- for characters in range(1, 11) %} select {{ characters }} as characters {{ 'union all' if not loop.last }}{% endfor %}
+        ) as lengths on length(codes.clean_code) >= lengths.characters
+        where codes.is_readable
+    ) as prefixes
+    inner join {{ map }} as code_map on prefixes.prefix = code_map.prefix
+    where code_map.code_system = prefixes.clean_system
+        or (code_map.code_system = 'icd10' and prefixes.clean_system in ('icd10cm', 'icd10ca'))
+        or (code_map.code_system = 'icd10who' and prefixes.clean_system = 'icd10')
+{% endmacro %}
+
+
+{% macro same_code(left, right) %}
+    {{ return(left ~ '.code = ' ~ right ~ '.code and ' ~ left ~ '.code_system = ' ~ right ~ '.code_system') }}
+{% endmacro %}
+
+
+{# A diagnosis code as a level of a model. An ICD-9 V or E code is not the ICD-10 code of the same spelling. #}
+{% macro code_label(clean_system, clean_code) -%}
+    case when {{ clean_system }} = 'icd9cm' then 'icd9cm:' else '' end || {{ clean_code }}
+{%- endmacro %}

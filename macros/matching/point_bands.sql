@@ -1,0 +1,80 @@
+{# Every band (measure, unit, lower_bound, upper_bound, points). The user's bands, from casemix_point_bands,
+   add a measure or replace ours for a measure and unit. A value outside all bands is impossible.
+
+   A band holds its lower cut point. The cut points are nudged down by one part in ten million, because
+   7.35 in a 32-bit column is 7.3499999. #}
+{% macro point_bands() -%}
+    (
+        select
+            measure,
+            unit,
+            lower_bound - abs(lower_bound) * 1e-7 as lower_bound,
+            upper_bound - abs(upper_bound) * 1e-7 as upper_bound,
+            points,
+            source,
+            min(points) over (partition by measure, unit order by lower_bound)
+                = max(points) over (partition by measure, unit order by lower_bound) as holds_below,
+            min(points) over (partition by measure, unit order by lower_bound desc)
+                = max(points) over (partition by measure, unit order by lower_bound desc) as holds_above
+        from (
+            select measure, unit, lower_bound, upper_bound, points, source
+            from {{ ref('casemix', 'casemix_point_bands') }} as shipped
+            {%- if casemix.setting('point_bands') %}
+            where not exists (
+                select 1 from {{ casemix.local_point_bands() }} as local_bands
+                where local_bands.measure = shipped.measure and local_bands.unit = shipped.unit
+            )
+            union all
+            select measure, unit, lower_bound, upper_bound, cast(points as integer) as points, 'local' as source
+            from {{ casemix.local_point_bands() }} as local_bands
+            {%- endif %}
+        ) as all_bands
+    )
+{%- endmacro %}
+
+
+{# Joins, as `alias`, the band that holds `value`. Each argument is SQL. #}
+{% macro join_band(alias, measure, unit, value) -%}
+    left join {{ casemix.point_bands() }} as {{ alias }}
+        on {{ alias }}.measure = {{ measure }} and {{ alias }}.unit = {{ unit }}
+        and {{ value }} >= {{ alias }}.lower_bound and {{ value }} < {{ alias }}.upper_bound
+{%- endmacro %}
+
+
+{% macro local_point_bands() -%}
+    (
+        select measure, {{ casemix.clean_unit('unit') }} as unit, lower_bound, upper_bound, points
+        from ({{ casemix.read_input('point_bands') }}) as supplied
+    )
+{%- endmacro %}
+
+
+{# "MM HG" is mmhg, "µmol/L" is umol/l, and no unit is none. #}
+{% macro clean_unit(unit) -%}
+    case
+        when lower(trim({{ unit }})) in ({{ casemix.literals(casemix.missing_spellings()) }}) then 'none'
+        else replace(replace(replace(replace(lower({{ unit }}), ' ', ''), 'µ', 'u'), 'μ', 'u'), '%', 'percent')
+    end
+{%- endmacro %}
+
+
+{% macro check_point_bands() %}
+    {% set query %}
+        select measure
+        from (
+            select bands.*, lag(upper_bound) over (partition by measure, unit order by lower_bound) as previous_end
+            from {{ casemix.local_point_bands() }} as bands
+        ) as ordered
+        where not coalesce(
+            {{ casemix.matches('measure', '^[a-z][a-z0-9_]*$') }} and lower_bound < upper_bound
+            and points = floor(points) and points >= 0 and coalesce(previous_end, lower_bound) = lower_bound,
+            false
+        )
+    {% endset %}
+    {% for row in casemix.fetch(casemix.setting('point_bands'), query) %}
+        {% do casemix.fail(
+            'casemix_point_bands: the bands of "' ~ row.measure ~ '" cannot be used. A measure needs a plain name, whole points '
+            ~ 'of 0 or more, and bands that each start where the one before ends, with both bounds given.'
+        ) %}
+    {% endfor %}
+{% endmacro %}

@@ -1,0 +1,123 @@
+{# Each stay's lab window (encounter_id, patient_id, opens_at, closes_at), both ends included. #}
+{% macro admission_windows(encounters, hours_before=none, hours_after=none, from_arrival=none) %}
+    {%- set opens_at = casemix.dialect_sql('add_seconds', 'admitted_at', -3600 * casemix.setting('lab_hours_before', hours_before)) %}
+    {%- set admitted_by = casemix.latest_moment('admitted_at', encounters) -%}
+    (
+        select
+            encounter_id,
+            patient_id,
+            case
+                when {{ casemix.is_unreadable('stays', ['arrived_at']) }} then null
+                {%- if casemix.setting('lab_window_from_arrival', from_arrival) %}
+                when arrived_at < {{ opens_at }} then arrived_at
+                {%- endif %}
+                else {{ opens_at }}
+            end as opens_at,
+            {{ casemix.dialect_sql('add_seconds', admitted_by, 3600 * casemix.setting('lab_hours_after', hours_after)) }} as closes_at
+        from {{ encounters }} as stays
+    )
+{%- endmacro %}
+
+
+{# The timestamp `column` of `rows`, or the end of its day if it has no time of day.
+   Ten days on which everything happens at midnight are dates that were loaded as timestamps. #}
+{% macro latest_moment(column, rows) -%}
+    case
+        when {{ column }}_is_date or (
+            select count(distinct {{ column }}) >= 10 from {{ rows }} as every_row
+            where not exists (
+                select 1 from {{ rows }} as timed
+                where timed.{{ column }} <> {{ casemix.cast_to('timestamp', 'cast(timed.' ~ column ~ ' as date)') }}
+            )
+        ) then {{ casemix.dialect_sql('add_seconds', column, 86399) }}
+        else {{ column }}
+    end
+{%- endmacro %}
+
+
+{# The results in each window. One with no encounter_id belongs to the patient's stay whose window holds it.
+   One with no time might be in its stay's window, so it is kept. #}
+{% macro results_in_windows(results, windows) -%}
+    (
+        {%- for key in ['encounter_id', 'patient_id'] %}
+        select
+            windows.encounter_id, results.test, results.unit, results.value, results.comparator,
+            results.collected_at, results.unreadable_columns
+        from {{ results }} as results
+        inner join {{ windows }} as windows on results.{{ key }} = windows.{{ key }}
+        where (results.value is not null or {{ casemix.is_unreadable('results', ['value']) }})
+            and coalesce(results.collected_at between windows.opens_at and windows.closes_at, true)
+            {{ 'union all' if loop.first else 'and results.encounter_id is null' }}
+        {%- endfor %}
+    )
+{%- endmacro %}
+
+
+{# Each distinct spelling of a test and unit: its `measure`, and if we know the unit, the `scored_unit` whose
+   cut points apply and the `factor` into it. A test that we do not know is its own measure. #}
+{% macro lab_spellings(results) %}
+    select
+        named.test,
+        named.unit,
+        named.clean_unit,
+        coalesce(measures.measure, named.clean_test) as measure,
+        coalesce(units.unit, banded.unit) as scored_unit,
+        coalesce(units.factor, 1) as factor,
+        coalesce(units.to_si, 1) as to_si
+    from (
+        select
+            spellings.test,
+            spellings.unit,
+            coalesce(synonyms.test, spellings.clean_test) as clean_test,
+            case
+                {%- for spelling, unit in casemix.setting('unit_aliases').items() %}
+                when clean_unit = {{ casemix.clean_unit(casemix.literal(spelling | string)) }} then {{ casemix.clean_unit(casemix.literal(unit)) }}
+                {%- endfor %}
+                when true then clean_unit
+            end as clean_unit
+        from (
+            select test, unit, replace(lower(trim(test)), ' ', '_') as clean_test, {{ casemix.clean_unit('unit') }} as clean_unit
+            from (select distinct test, unit from {{ results }} as results) as given
+        ) as spellings
+        left join {{ ref('casemix', 'casemix_lab_tests') }} as synonyms on spellings.clean_test = synonyms.spelling
+    ) as named
+    left join (select distinct test, measure from {{ ref('casemix', 'casemix_lab_units') }}) as measures
+        on named.clean_test = measures.test
+    left join {{ ref('casemix', 'casemix_lab_units') }} as units
+        on named.clean_test = units.test and named.clean_unit = units.spelling
+    left join (select distinct measure, unit from {{ casemix.point_bands() }} as bands) as banded
+        on named.clean_test = banded.measure and named.clean_unit = banded.unit
+{% endmacro %}
+
+
+{# Each LAPS result in a window, with its points: null if its value, unit or time cannot be used.
+   A result meets the cut points of its own unit, since converting first mis-scores round numbers.
+   "<x" and ">x" score when every value that they allow has the same points. #}
+{% macro lab_points(results, windows) %}
+    {%- set tests = casemix.laps_tests() %}
+    select
+        results.*,
+        spellings.measure,
+        spellings.test_number,
+        spellings.scored_unit,
+        results.value * spellings.factor * spellings.to_si as si_value,
+        bands.source,
+        case
+            when results.collected_at is null then null
+            when results.comparator is null then bands.points
+            when results.comparator like '<%' and bands.holds_below then bands.points
+            when results.comparator like '>%' and bands.holds_above then bands.points
+        end as points
+    from {{ casemix.results_in_windows(results, windows) }} as results
+    inner join (
+        select
+            spellings.*,
+            case measure {%- for test in tests %} when '{{ test }}' then {{ loop.index0 }}{% endfor %} end as test_number
+        from ({{ casemix.lab_spellings(results) }}) as spellings
+        where measure in ({{ casemix.literals(tests) }})
+    ) as spellings on results.test = spellings.test and results.unit = spellings.unit
+    {{ casemix.join_band(
+        'bands', 'spellings.measure', 'spellings.scored_unit',
+        "results.value * spellings.factor * case when results.comparator = '<' then 0.999999e0 else 1 end"
+    ) }}
+{% endmacro %}

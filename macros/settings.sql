@@ -1,0 +1,71 @@
+{# Every var, less its `casemix_` prefix, and its default. docs/settings.md says what each does.
+   They live here because a package's own vars are missing when a consumer's model calls its macros. #}
+{% macro defaults() %}
+    {{ return({
+        'encounters': none,
+        'diagnoses': none,
+        'procedures': none,
+        'labs': none,
+        'surgeries': none,
+        'vitals': none,
+        'preset': none,
+        'preset_schema': none,
+
+        'columns': {},
+        'values': {},
+        'passthrough': [],
+        'diagnosis_code_system': none,
+        'procedure_code_system': none,
+        'unit_aliases': {},
+        'date_order': none,
+        'time_zone': none,
+        'decimal_mark': none,
+        'max_unreadable_share': 0.01,
+
+        'count_principal': none,
+        'count_complications': false,
+        'lookback_days': 0,
+        'lab_hours_before': 24,
+        'lab_hours_after': 0,
+        'lab_window_from_arrival': true,
+        'deaths_complete_through': none,
+
+        'code_sets': none,
+        'point_bands': none,
+        'imported_ccsr': none,
+        'fitted_models': none,
+        'validations': none,
+
+        'models': {},
+        'model_versions': {},
+        'accept_maps': [],
+        'all_surgery': false,
+
+        'suppress_below': 5,
+        'cusum_alarm': 9,
+        'low_risk_below': 0.01,
+    }) }}
+{% endmacro %}
+
+
+{# A var's value, or the `override` that a public macro was given. #}
+{% macro setting(name, override=none) %}
+    {% set default = casemix.defaults()[name] %}
+    {% set value = override if override is not none else var('casemix_' ~ name, none) %}
+    {% if value is none %}
+        {{ return(default) }}
+    {% endif %}
+
+    {# A var set through env_var() arrives as text. #}
+    {% if value is string and (default is number or name == 'count_principal') %}
+        {% set value = fromyaml(value) %}
+    {% endif %}
+    {% do casemix.require_kind(value, false if name == 'count_principal' else default, 'casemix_' ~ name) %}
+    {{ return(value) }}
+{% endmacro %}
+
+
+{# A project that wants only the public macros names no encounters, and builds no models. #}
+{% macro is_enabled() %}
+    {{ return(var.has_var('casemix_encounters') or var.has_var('casemix_preset')) }}
+{% endmacro %}

@@ -1,0 +1,61 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+-- Everything that a model of stays may name. macros/risk/features.sql says what each column depends on.
+-- depends_on: {{ ref('int_casemix__quality_gate') }}
+with infarctions as (
+    select
+        encounter_id,
+        min(category) as site
+    from {{ casemix.matched_rows(
+        '(select encounter_id, principal_code_system as code_system, principal_code as code from '
+        ~ ref('casemix__diagnosis_groups') ~ ')', 'diagnoses', casemix.code_set('infarction')
+    ) }} as matches
+    group by encounter_id
+)
+
+select
+    encounters.*,
+    encounters.age_years * encounters.age_years as age_squared,
+    case when encounters.admission_type = 'emergent' then 1 else 0 end as is_emergent,
+    case when encounters.service = 'surgical' then 1 else 0 end as is_surgical,
+    cast(encounters.discharged_at as date) as discharge_date,
+    diagnosis_groups.diagnosis_group,
+    diagnosis_groups.body_system,
+    {{ casemix.code_label('diagnosis_groups.principal_code_system', 'diagnosis_groups.principal_code') }} as principal_code,
+    {{ casemix.code_label('diagnosis_groups.principal_code_system', 'substr(diagnosis_groups.principal_code, 1, 3)') }}
+        as principal_category,
+    infarctions.site as infarct_site,
+    {% for score in ['charlson_index', 'charlson_quan', 'charlson_deyo'] %}
+        charlson.{{ score }},
+    {% endfor %}
+    charlson.age_points as charlson_age_points,
+    {% for column in casemix.condition_columns(['elixhauser']) %}
+        elixhauser.{{ column }} as {{ column if column.startswith('elixhauser') else 'elixhauser_' ~ column }},
+    {% endfor %}
+    {% for name in casemix.own_code_sets() %}
+        code_sets.{{ casemix.identifier(name) }},
+    {% endfor %}
+    laps.laps,
+    case when index_days.index_at is null then laps.laps else index_days.laps end as laps_index_day,
+    coalesce(index_days.is_readable, true) as has_readable_procedures,
+    pimr.pimr,
+    follow_up.patient_key,
+    follow_up.died_on,
+    follow_up.known_until,
+    follow_up.follow_up_ends,
+    follow_up.is_index_discharge,
+    follow_up.has_short_history
+from {{ ref('casemix__encounters') }} as encounters
+{% for alias, name in {
+    'diagnosis_groups': 'casemix__diagnosis_groups',
+    'charlson': 'casemix__charlson',
+    'elixhauser': 'casemix__elixhauser',
+    'code_sets': 'casemix__code_set_scores',
+    'laps': 'casemix__laps',
+    'pimr': 'casemix__pimr',
+    'index_days': 'int_casemix__index_days',
+    'follow_up': 'int_casemix__follow_up',
+}.items() %}
+    left join {{ ref(name) }} as {{ alias }} on encounters.encounter_id = {{ alias }}.encounter_id
+{% endfor %}
+left join infarctions on encounters.encounter_id = infarctions.encounter_id

@@ -1,0 +1,63 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+-- What a patient's other stays add to each stay. A stay with no patient_id is a patient of its own.
+{% set register_date = casemix.setting('deaths_complete_through') %}
+{% if register_date and not modules.re.fullmatch('[0-9]{4}-[0-9]{2}-[0-9]{2}', register_date | string) %}
+    {% do casemix.fail('casemix_deaths_complete_through must be a date such as 2024-12-31, not ' ~ register_date ~ '.') %}
+{% endif %}
+
+with stays as (
+    select
+        encounter_id,
+        followed_until,
+        discharged_at,
+        coalesce('p' || patient_id, 'e' || encounter_id) as patient_key,
+        cast(coalesce(discharged_at, admitted_at) as date) as last_seen_on,
+        coalesce(case when died_in_hospital then cast(discharged_at as date) end, death_date) as died_on,
+        case
+            when died_in_hospital or {{ casemix.is_unreadable('encounters', ['death_date']) }} then 1 else 0
+        end as may_have_died
+    from {{ ref('casemix__encounters') }} as encounters
+),
+
+data_span as (
+    select
+        min(discharged_at) as first_discharge,
+        {% if register_date %}
+            cast('{{ register_date }}' as date) as follow_up_ends
+        {% else %}
+            max(followed_until) as follow_up_ends
+        {% endif %}
+    from stays
+),
+
+patients as (
+    select
+        encounter_id,
+        patient_key,
+        discharged_at,
+        min(died_on) over (partition by patient_key) as died_on,
+        max(may_have_died) over (partition by patient_key) as may_have_died,
+        max(
+            case when followed_until > last_seen_on then followed_until else coalesce(last_seen_on, followed_until) end
+        ) over (partition by patient_key) as last_seen_on,
+        lag(discharged_at) over (
+            partition by patient_key order by discharged_at nulls last, {{ casemix.dialect_sql('md5', 'encounter_id') }}
+        ) as previous_discharge
+    from stays
+)
+
+select
+    patients.encounter_id,
+    patients.patient_key,
+    patients.died_on,
+    data_span.follow_up_ends,
+    case
+        when patients.died_on is not null then patients.died_on
+        when patients.may_have_died = 0 then {{ 'data_span.follow_up_ends' if register_date else 'patients.last_seen_on' }}
+    end as known_until,
+    coalesce({{ casemix.dialect_sql('days_between', 'patients.previous_discharge', 'patients.discharged_at') }} > 730, true)
+        as is_index_discharge,
+    {{ casemix.dialect_sql('days_between', 'data_span.first_discharge', 'patients.discharged_at') }} < 730 as has_short_history
+from patients
+cross join data_span

@@ -1,0 +1,35 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+-- Stays with procedures, and their LAPS from the 24 hours before the index procedure, as PIMR takes it.
+with index_days as (
+    select
+        encounter_id,
+        min(index_at) as index_at,
+        max(case when performed_at = index_at then performed_by end) as index_by,
+        min(case when is_readable then 1 else 0 end) = 1 as is_readable
+    from {{ ref('int_casemix__index_procedures') }}
+    group by encounter_id
+),
+
+index_windows as (
+    select
+        index_days.encounter_id,
+        encounters.patient_id,
+        {{ casemix.dialect_sql('add_seconds', 'index_days.index_at', -86400) }} as opens_at,
+        index_days.index_by as closes_at
+    from index_days
+    inner join {{ ref('casemix__encounters') }} as encounters on index_days.encounter_id = encounters.encounter_id
+    where index_days.index_at is not null
+),
+
+laps as (
+    {{ casemix.laps_in_windows(ref('stg_casemix__labs'), 'index_windows') }}
+)
+
+select
+    index_days.encounter_id,
+    index_days.index_at,
+    index_days.is_readable,
+    laps.laps
+from index_days
+left join laps on index_days.encounter_id = laps.encounter_id

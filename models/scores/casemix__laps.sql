@@ -1,0 +1,3 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+{{ casemix.laps(ref('stg_casemix__labs'), ref('casemix__encounters')) }}

@@ -1,0 +1,3 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+{{ casemix.pimr(ref('stg_casemix__procedures'), ref('casemix__encounters')) }}

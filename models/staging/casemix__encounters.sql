@@ -1,0 +1,37 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+-- depends_on: {{ ref('int_casemix__inputs') }}
+{% set source = casemix.input_source('encounters') %}
+
+with encounters as (
+    select distinct * from ({{ casemix.read_input('encounters') }}) as supplied
+),
+
+aged as (
+    select
+        *,
+        -- As numbers, 20240101 less 19741231 is 49 whole years and a remainder.
+        floor((
+            {{ casemix.date_as_number('admitted_at') }} - {{ casemix.date_as_number('birth_date') }}
+        ) / 10000.0) as age_from_birth_date
+    from encounters
+)
+
+select
+    {% for name in casemix.contract().encounters.columns %}
+        {% if name == 'age_years' %}
+            coalesce(age_years, case when age_from_birth_date between 0 and 125 then age_from_birth_date end) as age_years,
+        {% elif name == 'died_in_hospital' and source and name not in source.columns and 'death_date' in source.columns %}
+            case
+                when discharged_at is not null and not {{ casemix.is_unreadable('aged', ['death_date']) }}
+                    then coalesce(death_date <= cast(discharged_at as date), false)
+            end as died_in_hospital,
+        {% else %}
+            {{ name }},
+        {% endif %}
+    {% endfor %}
+    {% for name in casemix.passthrough_columns() %}
+        {{ casemix.identifier(name) }},
+    {% endfor %}
+    unreadable_columns
+from aged
