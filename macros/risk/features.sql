@@ -1,0 +1,126 @@
+{# The columns that a spec may name, and what each depends on:
+     needs: inputs without which it is null, so that its terms are left out.
+     uses: inputs that shape it if they are there.
+     settings, maps: what a fitted model records, and must find unchanged.
+     reads: columns of the input whose unreadable values leave a row unscored.
+     is_text: a bare name in `terms` is a category. #}
+{% macro features(grain='stay') %}
+    {% set features = {} %}
+    {% for name, column in casemix.contract().encounters.columns.items() %}
+        {% do features.update({name: {
+            'needs': ['encounters.' ~ column.get('of', name)], 'reads': [name], 'is_text': column.kind in ['id', 'text', 'choice'],
+        }}) %}
+    {% endfor %}
+    {% for name in casemix.passthrough_columns() %}
+        {% do features.update({name: {'needs': ['passthrough.' ~ name], 'is_supplied': true}}) %}
+    {% endfor %}
+
+    {% set principal = {'needs': ['diagnoses.is_principal'], 'is_text': true} %}
+    {% set laps = {
+        'needs': ['labs', 'encounters.admitted_at'], 'uses': ['encounters.arrived_at'], 'maps': ['laps'],
+        'settings': ['lab_hours_before', 'lab_hours_after', 'lab_window_from_arrival'],
+    } %}
+    {% do features.update({
+        'age_squared': features.age_years,
+        'charlson_age_points': features.age_years,
+        'is_emergent': dict(features.admission_type, is_text=false),
+        'is_surgical': dict(features.service, is_text=false),
+        'discharge_date': features.discharged_at,
+        'diagnosis_group': dict(principal, maps=['diagnosis_group']),
+        'body_system': dict(principal, maps=['diagnosis_group']),
+        'principal_code': principal,
+        'principal_category': principal,
+        'infarct_site': dict(principal, maps=['infarction']),
+        'laps': laps,
+        'laps_index_day': dict(laps, uses=laps.uses + ['procedures.performed_at']),
+        'pimr': {'needs': ['procedures in CCI', 'encounters.admission_type'], 'uses': ['procedures.performed_at'], 'maps': ['pimr']},
+        'is_index_discharge': {},
+        'has_short_history': {},
+    }) %}
+
+    {% for code_set in ['charlson', 'charlson_deyo', 'elixhauser'] %}
+        {% for score in casemix.conditions()[code_set].scores %}
+            {% do features.update({score: casemix.coded_feature(code_set)}) %}
+        {% endfor %}
+    {% endfor %}
+    {% for name in casemix.conditions().elixhauser.names %}
+        {% do features.update({'elixhauser_' ~ name: features.elixhauser_count}) %}
+    {% endfor %}
+    {% for name, code_set in casemix.own_code_sets().items() %}
+        {% do features.update({name: casemix.coded_feature(name) if code_set.on_diagnoses else {'needs': ['procedures'], 'maps': [name]}}) %}
+    {% endfor %}
+    {{ return(features) }}
+{% endmacro %}
+
+
+{% macro coded_feature(code_set) %}
+    {{ return({
+        'needs': ['diagnoses'], 'uses': ['diagnoses.present_on_admission'], 'maps': [code_set],
+        'settings': ['count_principal', 'count_complications', 'lookback_days'],
+    }) }}
+{% endmacro %}
+
+
+{# What a model can be of: its table of features, that table's key, and the date that places a row in time. #}
+{% macro grains() %}
+    {{ return({
+        'stay': {'features': ref('casemix', 'int_casemix__features'), 'key': 'encounter_id', 'date': 'discharge_date'},
+    }) }}
+{% endmacro %}
+
+
+{# The settings that change a feature, as text. Unset and false are one choice. #}
+{% macro scoring_settings() %}
+    {% set settings = {} %}
+    {% for name in [
+        'count_principal', 'count_complications', 'lookback_days',
+        'lab_hours_before', 'lab_hours_after', 'lab_window_from_arrival', 'deaths_complete_through',
+    ] %}
+        {% set value = casemix.setting(name) %}
+        {% if value is number and value is not boolean and value < 0 and name != 'lab_hours_after' %}
+            {% do casemix.fail('casemix_' ~ name ~ ' cannot be negative.') %}
+        {% endif %}
+        {% do settings.update({name: '%g' | format(value) if value is number and value is not boolean else (value or false) | string | lower}) %}
+    {% endfor %}
+    {{ return(settings) }}
+{% endmacro %}
+
+
+{# What the gate recorded when the scores were last built: {'input': {name: value}, 'setting': {...}}. #}
+{% macro built_with() %}
+    {% set gate = ref('casemix', 'int_casemix__inputs') %}
+    {% set state = {'input': {}, 'setting': {}} %}
+    {% for row in casemix.fetch(gate, 'select kind, name, value from ' ~ gate) %}
+        {% do state[row.kind].update({row.name: row.value}) %}
+    {% endfor %}
+    {{ return(state) }}
+{% endmacro %}
+
+
+{# A hash of what a map says, with the user's additions and imports. #}
+{% macro map_version(name) %}
+    {% set code = "code_system || ':' || prefix || ':' || " %}
+    {% set relation, line = {
+        'diagnosis_group': [casemix.diagnosis_group_map(), code ~ "seventh || ':' || category"],
+        'pimr': [ref('casemix', 'casemix_pimr_points'), code ~ "urgency || ':' || " ~ casemix.cast_to('text', 'points')],
+        'laps': [
+            '(select * from ' ~ casemix.point_bands() ~ ' as bands where measure in ('
+            ~ casemix.literals(casemix.laps_tests() + ['urea_creatinine_ratio']) ~ '))',
+            "measure || ':' || unit || ':' || " ~ casemix._stable_text('lower_bound') ~ " || ':' || " ~ casemix._stable_text('points'),
+        ],
+    }.get(name) or (
+        [casemix.code_set(name), code ~ 'category'] if name in casemix.published_code_sets()
+        else [
+            '(select * from ' ~ casemix.local_code_sets() ~ ' as local_codes where code_set = ' ~ casemix.literal(name) ~ ')',
+            code ~ "category || ':' || coalesce(combine, 'sum') || ':' || " ~ casemix._stable_text('weight'),
+        ]
+    ) %}
+    {% set lines = run_query('select distinct ' ~ line ~ ' as line from ' ~ relation ~ ' as map_rows').columns[0].values() %}
+    {{ return('m' ~ casemix.digest(lines)) }}
+{% endmacro %}
+
+
+{# Warehouses print a fraction differently, and a whole number alike. #}
+{% macro _stable_text(number) %}
+    {{ return(casemix.cast_to('text', casemix.cast_to('bigint', 'floor(' ~ number ~ ' * 100000 + 0.4321)'))) }}
+{% endmacro %}

@@ -1,0 +1,80 @@
+{# The version in use of each fitted model, by name: the pinned one, or else the latest, unless that is none.
+   A version is a hash of its rows, so one that was edited or cut short is refused. #}
+{% macro fitted_models() %}
+    {% set stored = ref('casemix', 'stg_casemix__fitted_models') %}
+    {% set seed = casemix.stored_seed('fitted_models') %}
+    {% set rows = casemix.fetch(stored, 'select model_name, model_version, field, text_value from ' ~ stored ~ " where field in ('latest', 'spec')") %}
+    {% set versions = {} %}
+    {% for row in rows if row.field == 'latest' %}
+        {% do versions.update({row.model_name: row.model_version}) %}
+    {% endfor %}
+    {% for row in rows if row.model_name not in versions %}
+        {% do casemix.damaged_seed('fitted_models', row.model_name ~ ' has no latest version') %}
+    {% endfor %}
+    {% for name, version in casemix.setting('model_versions').items() if casemix.is_built(stored) %}
+        {% do casemix.require_known([name], versions, 'casemix_model_versions') %}
+        {% set kept = rows | selectattr('model_name', 'eq', name) | map(attribute='model_version') | unique | list %}
+        {% do casemix.require_known([version], kept, 'casemix_model_versions: ' ~ name) %}
+        {% do versions.update({name: version}) %}
+    {% endfor %}
+
+    {% set models = {} %}
+    {% for name, version in versions | dictsort if version != 'none' %}
+        {% set query %}
+            select coalesce({{ ['step', 'stratum', 'term', 'level', 'field', 'value'] | join(" || ',' || ") }}, '') as line
+            from {{ seed }} as seed
+            where model_name = {{ casemix.literal(name) }} and model_version = {{ casemix.literal(version) }} and coalesce(field, '') <> 'latest'
+        {% endset %}
+        {% if 'v' ~ casemix.digest(run_query(query).columns[0].values()) != version %}
+            {% do casemix.damaged_seed('fitted_models', 'the rows of ' ~ name ~ ' no longer match its version, ' ~ version) %}
+        {% endif %}
+        {% set spec = rows | selectattr('field', 'eq', 'spec') | selectattr('model_name', 'eq', name) | selectattr('model_version', 'eq', version) | first %}
+        {% do models.update({name: {'model_version': version, 'spec': fromjson(spec.text_value)}}) %}
+    {% endfor %}
+    {{ return(models) }}
+{% endmacro %}
+
+
+{# Why a fitted model's variables no longer mean what they did, or none. `map_versions` is a cache. #}
+{% macro staleness(spec, built_with, map_versions) %}
+    {% set refit = ' Refit it with `casemix fit ' ~ spec.name ~ '`' %}
+    {% for input in spec.depends_on.inputs if built_with.input.get(input) != 'present' %}
+        {{ return('it was fitted with ' ~ input ~ ', which these inputs lack.' ~ refit ~ ', or restore that input.') }}
+    {% endfor %}
+    {% for name, value in spec.depends_on.settings.items() if built_with.setting[name] != value %}
+        {{ return('it was fitted with casemix_' ~ name ~ ': ' ~ value ~ ', which is now ' ~ built_with.setting[name] ~ '.' ~ refit ~ ', or restore that setting.') }}
+    {% endfor %}
+    {% for name, version in spec.depends_on.maps.items() %}
+        {% if name not in map_versions %}
+            {% do map_versions.update({name: casemix.map_version(name)}) %}
+        {% endif %}
+        {% if map_versions[name] == 'm' ~ casemix.digest([]) %}
+            {{ return('it was fitted with the code set ' ~ name ~ ', which is gone.' ~ refit ~ ', or restore that code set.') }}
+        {% elif map_versions[name] not in [version] + casemix.setting('accept_maps') %}
+            {{ return(
+                'the map ' ~ name ~ ' has changed since it was fitted.' ~ refit
+                ~ ', or accept the new map with casemix_accept_maps: [' ~ map_versions[name] ~ '].'
+            ) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{# The models that casemix__models found fit to score with, each with its spec. #}
+{% macro active_models() %}
+    {% set models = ref('casemix', 'casemix__models') %}
+    {% set query %}
+        select models.model_name, models.model_version, stored.text_value
+        from {{ models }} as models
+        inner join {{ ref('casemix', 'stg_casemix__fitted_models') }} as stored
+            on models.model_name = stored.model_name and models.model_version = stored.model_version
+        where models.is_active and stored.field = 'spec'
+    {% endset %}
+    {% do ref('casemix', 'int_casemix__coefficients') %}
+    {% set active = [] %}
+    {% for row in casemix.fetch(models, query) | sort(attribute='model_name') %}
+        {% do active.append(dict(row, spec=fromjson(row.text_value))) %}
+    {% endfor %}
+    {{ return(active) }}
+{% endmacro %}

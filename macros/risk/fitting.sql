@@ -1,0 +1,87 @@
+{# What the command line asks of dbt. Each query gives variables and outcomes, and no identifier. #}
+
+{# Whether the features are built, and with the settings now in force. #}
+{% macro features_are_current() %}
+    {% for grain in casemix.grains().values() if load_relation(grain.features) is none %}
+        {{ return(false) }}
+    {% endfor %}
+    {% set built_with = casemix.built_with() %}
+    {% for name in casemix.passthrough_columns() if 'passthrough.' ~ name not in built_with.input %}
+        {{ return(false) }}
+    {% endfor %}
+    {{ return(built_with.setting == casemix.scoring_settings()) }}
+{% endmacro %}
+
+
+{# Every enabled spec, resolved. #}
+{% macro resolved_specs() %}
+    {% set built_with = casemix.built_with() %}
+    {% set resolved = {} %}
+    {% for name, spec in casemix.model_specs().items() if spec.enabled %}
+        {% do resolved.update({name: casemix.resolve_spec(name, spec, built_with)}) %}
+    {% endfor %}
+    {{ return(resolved) }}
+{% endmacro %}
+
+
+{# The queries that give a spec's cohort, within its `period` (from, until). #}
+{% macro cohort_queries(spec) %}
+    {% set since, until = spec.period['from'], spec.period['until'] %}
+    {% set variables = casemix.model_variables(spec) %}
+    {% set first = (variables.steps | selectattr('number') | first).number %}
+    {% set in_period %}(
+        select * from ({{ variables.sql }}) as model_rows
+        where true
+            {{ "and row_date >= cast('" ~ since ~ "' as date)" if since }}
+            {{ "and row_date <= cast('" ~ until ~ "' as date)" if until }}
+    ){% endset %}
+    {% set cohort = '(select * from ' ~ in_period ~ ' as in_period where status_' ~ first ~ " = 'scored' and observed is not null)" %}
+    {# Hashes sort alike under every collation, so each warehouse numbers the rows and patients alike. #}
+    {% set patient = casemix.dialect_sql('md5', 'patient_key') %}
+    {% set position = 'row_number() over (order by ' ~ patient ~ ', ' ~ casemix.dialect_sql('md5', 'row_key') ~ ') - 1' %}
+
+    {% set terms = variables.steps | map(attribute='terms') | sum(start=[]) %}
+    {% set aliases = terms | map(attribute='alias') | list + terms | map(attribute='by_alias') | list
+        + variables.steps | map(attribute='strata') | select | map(attribute='alias') | list %}
+    {% set rows %}
+        select
+            {{ position }} as row_position,
+            dense_rank() over (order by {{ patient }}) - 1 as patient,
+            coalesce(facility_id, '') as facility,
+            {{ casemix.cast_to('double', '12 * extract(year from row_date) + extract(month from row_date) - 1') }} as month_number,
+            {% for alias in aliases | select | unique %}{{ alias }}, {% endfor %}
+            {% for step in variables.steps %}case when status_{{ step.number }} = 'scored' then 1 else 0 end as reached_{{ step.number }}, {% endfor %}
+            {% for label in spec.counts %}count_{{ loop.index }}, {% endfor %}
+            {% for label in spec.benchmarks %}benchmark_{{ loop.index }}, {% endfor %}
+            observed
+        from {{ cohort }} as cohort
+    {% endset %}
+
+    {% set items = {} %}
+    {% for term in terms if term.kind in ['flags', 'values'] %}
+        {% set query %}
+            with cohort as (select encounter_id, {{ position }} as row_position from {{ cohort }} as cohort)
+            select cohort.row_position, items.item, items.value
+            from cohort
+            inner join {{ casemix.item_rows(term, 'cohort') }} as items on cohort.encounter_id = items.encounter_id
+        {% endset %}
+        {% do items.update({term.name: query}) %}
+    {% endfor %}
+
+    {% set flow %}
+        select status, count(*) as row_count, count(case when observed = 1 then 1 end) as events
+        from (
+            select
+                observed,
+                case when status_{{ first }} = 'scored' and observed is null then 'unknown_outcome' else status_{{ first }} end as status
+            from {{ in_period }} as in_period
+        ) as statuses
+        group by status
+    {% endset %}
+
+    {% set splines = {} %}
+    {% for term in terms if term.knots and term.name == term.group %}
+        {% do splines.update({term.name: {'knots': term.knots, 'sql': 'select ' ~ term.alias ~ ' as x from ' ~ cohort ~ ' as cohort'}}) %}
+    {% endfor %}
+    {{ return({'steps': variables.steps, 'rows': rows, 'items': items, 'flow': flow, 'splines': splines}) }}
+{% endmacro %}

@@ -1,0 +1,128 @@
+{# What a `flags` or `values` term may name: many sparse variables, whose names come from the data.
+   Each has the keys of a feature, and `known_when`, without which a stay's items are unknown. #}
+{% macro item_sets() %}
+    {% set has_diagnoses = 'charlson_index is not null' %}
+    {% set sets = {
+        'index_procedures': {'needs': ['procedures'], 'uses': ['procedures.performed_at'], 'known_when': 'has_readable_procedures'},
+        'diagnoses': dict(casemix.coded_feature('infarction_excluded'), known_when=has_diagnoses),
+        'prior_diagnoses': {'needs': ['diagnoses', 'encounters.patient_id', 'encounters.admitted_at']},
+        'first_labs': dict(casemix.features().laps, maps=[], known_when='laps is not null'),
+    } %}
+    {% for name in casemix.conditions() %}
+        {% do sets.update({name: dict(casemix.coded_feature(name), known_when=has_diagnoses)}) %}
+    {% endfor %}
+    {% for name in casemix.own_code_sets() %}
+        {% do sets.update({name: dict(casemix.features()[name], known_when=casemix.identifier(name) ~ ' is not null')}) %}
+    {% endfor %}
+    {{ return(sets) }}
+{% endmacro %}
+
+
+{# The items (encounter_id, item, value) of a term, for the stays in the relation `stays`. #}
+{% macro item_rows(term, stays) %}
+    {%- set name = term.columns[0] %}
+    {%- set own = {
+        'index_procedures': casemix._index_procedure_items, 'diagnoses': casemix._diagnosis_items,
+        'prior_diagnoses': casemix._prior_diagnosis_items, 'first_labs': casemix._first_lab_items,
+    } %}
+    {%- set wanted = '(select * from ' ~ ref('casemix', 'casemix__encounters') ~ ' where encounter_id in (select encounter_id from ' ~ stays ~ ' as wanted))' -%}
+    (
+        select distinct encounter_id, item, {{ 'value' if name == 'first_labs' and term.kind == 'values' else '1 as value' }}
+        from ({{ own[name](wanted) if name in own else casemix._code_set_items(name) }}) as items
+        where item is not null
+            {%- for prefix in term.exclude %}
+            and substr(item, 1, {{ prefix | length }}) <> {{ casemix.literal(prefix) }}
+            {%- endfor %}
+    )
+{%- endmacro %}
+
+
+{% macro _code_set_items(name) %}
+    select encounter_id, category as item
+    {% if name in casemix.published_code_sets() -%}
+    from {{ casemix.matched_diagnoses(casemix.code_set(name)) }} as matches
+    {%- else -%}
+    from {{ casemix.matched_own_codes() }} as matches
+    where code_set = {{ casemix.literal(name) }}
+    {%- endif %}
+{% endmacro %}
+
+
+{# As "cci:1HZ30 emergent". CCI is cut to its rubric and kept to therapy, as in the PIMR paper.
+   Four characters of ICD-10-PCS say as much: the operation and the body part. #}
+{% macro _index_procedure_items(stays) %}
+    select
+        encounter_id,
+        clean_system || ':' || substr(clean_code, 1, case when clean_system = 'icd10pcs' then 4 else 5 end)
+            || ' ' || coalesce(urgency, 'unknown') as item
+    from {{ ref('casemix', 'int_casemix__index_procedures') }}
+    where is_readable and (clean_system <> 'cci' or clean_code like '1%')
+{% endmacro %}
+
+
+{# Three-character diagnoses that count for this stay, less those that an infarction itself brings on. #}
+{% macro _diagnosis_items(stays) %}
+    {%- set diagnoses = casemix.counted_diagnoses(ref('casemix', 'stg_casemix__diagnoses')) %}
+    {%- set codes = '(' ~ casemix.distinct_codes(diagnoses, 'diagnoses') ~ ')' %}
+    select diagnoses.encounter_id, {{ casemix.code_label('codes.clean_system', 'substr(codes.clean_code, 1, 3)') }} as item
+    from {{ diagnoses }} as diagnoses
+    inner join {{ stays }} as stays on diagnoses.encounter_id = stays.encounter_id
+    inner join {{ codes }} as codes on {{ casemix.same_code('diagnoses', 'codes') }}
+    left join ({{ casemix.match_codes(codes, casemix.code_set('infarction_excluded'), []) }}) as excluded
+        on {{ casemix.same_code('diagnoses', 'excluded') }}
+    where diagnoses.is_counted and excluded.code is null
+{% endmacro %}
+
+
+{% macro _prior_diagnosis_items(stays) %}
+    {%- set diagnoses = ref('casemix', 'stg_casemix__diagnoses') %}
+    select pairs.encounter_id, {{ casemix.code_label('codes.clean_system', 'substr(codes.clean_code, 1, 3)') }} as item
+    from {{ casemix.earlier_stays(ref('casemix', 'casemix__encounters'), 365) }} as pairs
+    inner join {{ stays }} as stays on pairs.encounter_id = stays.encounter_id
+    inner join {{ diagnoses }} as diagnoses on pairs.earlier_encounter_id = diagnoses.encounter_id
+    inner join ({{ casemix.distinct_codes(diagnoses, 'diagnoses') }}) as codes on {{ casemix.same_code('diagnoses', 'codes') }}
+    where codes.is_readable
+{% endmacro %}
+
+
+{# The first result of each test from the opening of the lab window to discharge. A test that we know is put
+   in SI units; any other is an item for each of its units. #}
+{% macro _first_lab_items(stays) %}
+    {%- set labs = ref('casemix', 'stg_casemix__labs') %}
+    {%- set windows %}(
+        select windows.encounter_id, windows.patient_id, windows.opens_at,
+            case when stays.discharged_at > windows.closes_at then stays.discharged_at else windows.closes_at end as closes_at
+        from {{ casemix.admission_windows(ref('casemix', 'casemix__encounters')) }} as windows
+        inner join {{ stays }} as stays on windows.encounter_id = stays.encounter_id
+    ){% endset %}
+    select encounter_id, item, value
+    from (
+        select *, row_number() over (partition by encounter_id, item order by collected_at, value) as result_number
+        from (
+            select
+                results.encounter_id,
+                results.collected_at,
+                case when spellings.scored_unit is null then spellings.measure || ' (' || spellings.clean_unit || ')' else spellings.measure end as item,
+                results.value * spellings.factor * case
+                    when spellings.measure = 'hematocrit' and results.value > 1 then 0.01 else spellings.to_si
+                end as value
+            from {{ casemix.results_in_windows(labs, windows) }} as results
+            inner join ({{ casemix.lab_spellings(labs) }}) as spellings
+                on results.test = spellings.test and results.unit = spellings.unit
+            where results.value is not null and results.collected_at is not null
+        ) as results
+    ) as numbered
+    where result_number = 1
+{% endmacro %}
+
+
+{# Which items a model reads is known only once its seed is loaded, and dbt wants every edge before that. #}
+{% macro depend_on_model_inputs() %}
+    {%- set edges = [casemix.grains(), casemix.built_with(), casemix.diagnosis_group_map(), casemix.point_bands()] %}
+    {%- for name in casemix.published_code_sets().values() | list + [
+        'stg_casemix__diagnoses', 'stg_casemix__procedures', 'stg_casemix__labs', 'casemix__encounters',
+        'int_casemix__index_procedures', 'casemix_lab_tests', 'casemix_lab_units', 'casemix_pimr_points',
+    ] %}
+        {%- do ref('casemix', name) %}
+    {%- endfor %}
+{%- endmacro %}

@@ -1,0 +1,111 @@
+{# The shipped specs, in the language of the var casemix_models. docs/own-models.md describes it. #}
+{% macro shipped_models() %}
+{% set specs %}
+kp_inpatient:
+  description: Death in hospital among adults, by the Kaiser Permanente method as Roberts and others (2023) updated it.
+  needs: [encounters.age_years]
+  exclude:
+    under_18: age_years < 18
+  outcome: died_in_hospital
+  min_events: 100
+  strata: {column: diagnosis_group, min_events: 150}
+  terms:
+    - spline: age_squared
+    - category: [sex, admission_type, service]
+    - number: [laps, charlson_index]
+    - product: [age_squared, laps]
+    - product: [age_squared, charlson_index]
+    - product: [laps, charlson_index]
+
+pooled_inpatient:
+  extends: kp_inpatient
+  description: Death in hospital among adults, in one model that shares strength between diagnoses.
+  strata: null
+  add_terms:
+    - number: [elixhauser_{{ casemix.conditions().elixhauser.names | join(', elixhauser_') }}]
+      shrink: true
+    - category: [body_system, diagnosis_group, principal_category, principal_code]
+      shrink: true
+    - number: [age_years, is_emergent, is_surgical, charlson_index, laps]
+      by: diagnosis_group
+      shrink: true
+
+kp_pimr:
+  description: Death in hospital from the KP risk on the index day and the published PIMR points (van Walraven and others, 2011).
+  needs: [encounters.age_years, procedures in CCI, encounters.admission_type]
+  exclude:
+    aged_15_or_under: age_years < 16
+    delivery: is_delivery
+    transfer: transferred_in or transferred_out
+  outcome: died_in_hospital
+  min_events: 100
+  compare_hospitals: false
+  base:
+    strata: {column: diagnosis_group, min_events: 150}
+    terms:
+      - spline: age_squared
+      - category: [sex, admission_type, service]
+      - number: [laps_index_day, elixhauser_van_walraven]
+      - product: [age_squared, laps_index_day]
+      - product: [age_squared, elixhauser_van_walraven]
+      - product: [laps_index_day, elixhauser_van_walraven]
+  terms: [pimr]
+
+pimr_local:
+  extends: kp_pimr
+  description: A procedure index derived from your own codes, as van Walraven and others (2011) derived PIMR.
+  needs: [encounters.age_years, procedures]
+  holdout: 0.5
+  terms:
+    - flags: index_procedures
+  selection:
+    method: stepwise
+    min_rows_per_month: 1
+    screen: adjusted
+    screen_p: 0.5
+    events_per_candidate: 10
+    enter: 0.05
+    points: true
+  warn_without:
+    procedures.performed_at: Procedures have no dates, so all of them count, and rescue procedures leak the outcome.
+
+pediatric_1y:
+  description: Death within a year of a child's discharge, from model-labelled diagnosis groups (after Tai and others, 2006).
+  needs: [encounters.age_years, diagnoses]
+  exclude:
+    missing_age_years: age_years is null
+    outside_ages_1_to_14: age_years < 1 or age_years >= 15
+    not_index_discharge: not is_index_discharge
+    died_in_stay: died_in_hospital
+  outcome: {death_within_days: 365, of: discharged_at}
+  terms:
+    - flags: pediatric
+  selection: {method: stepwise, screen: chi_squared, screen_p: 0.2, min_events: 15, enter: 0.2, drop_negative: true}
+  bootstrap_intervals: 150
+  counts:
+    have under two years of history: has_short_history
+  warn_without:
+    encounters.patient_id: There is no patient_id, so every discharge is taken as a first one.
+
+ami_30d:
+  description: Death within 30 days of admission for acute myocardial infarction (after Kruzik and others, 2012).
+  needs: [diagnoses.is_principal]
+  exclude:
+    not_infarction: infarct_site is null
+    transferred_out: transferred_out
+    missing_age_years: age_years is null
+  outcome: {death_within_days: 30, of: admitted_at}
+  terms:
+    - age_years
+    - category: [sex, infarct_site]
+    - values: first_labs
+    - flags: [diagnoses, prior_diagnoses]
+  selection: {method: information_gain, min_gain: 0.01, bins: 10}
+  scale: true
+  imputation: chained
+  validation: k_fold
+  warn_without:
+    diagnoses.present_on_admission: The data cannot tell which diagnoses arose in hospital, so complications may be among the terms.
+{% endset %}
+{{ return(fromyaml(specs)) }}
+{% endmacro %}

@@ -1,0 +1,125 @@
+{# Each way to select terms, and its options with their defaults. #}
+{% macro selection_methods() %}
+    {{ return({
+        'stepwise': {
+            'enter': 0.05, 'stay': none, 'min_rows': 0, 'min_rows_per_month': 0, 'min_events': 0, 'screen': none,
+            'screen_p': 0.5, 'events_per_candidate': 0, 'drop_negative': false, 'points': false,
+        },
+        'information_gain': {'min_gain': 0.01, 'bins': 10},
+        'forward_c': {'folds': 5},
+    }) }}
+{% endmacro %}
+
+
+{# One logistic model of a spec. The features that it uses, and the terms that it loses, are noted in `context`. #}
+{% macro resolve_step(given, number, context) %}
+    {% set where = context.where %}
+    {% set defaults = casemix.spec_defaults().step %}
+    {% do casemix.require_kind(given, {}, where) %}
+    {% do casemix.require_known(given, defaults, where) %}
+    {% set step = dict(defaults, **given) %}
+    {% do casemix.require_known([step.imputation] | select, ['chained', 'mean'], where ~ ': imputation') %}
+
+    {% set selection = {'method': step.selection} if step.selection is string else step.selection %}
+    {% if selection %}
+        {% do casemix.require_kind(selection, {}, where ~ ': selection') %}
+        {% do casemix.require_known([selection.get('method')], casemix.selection_methods(), where ~ ': selection: method') %}
+        {% set options = casemix.selection_methods()[selection.method] %}
+        {% do casemix.require_known(selection, options | list + ['method'], where ~ ': selection') %}
+        {% do casemix.require_known([selection.get('screen')] | select, ['adjusted', 'chi_squared'], where ~ ': selection: screen') %}
+        {% for key, value in selection.items() %}
+            {% do casemix.require_kind(value, 0 if key == 'stay' else options.get(key), where ~ ': selection: ' ~ key) %}
+        {% endfor %}
+    {% endif %}
+
+    {% set strata = {'column': step.strata} if step.strata is string else step.strata %}
+    {% if strata %}
+        {% do casemix.require_kind(strata, {}, where ~ ': strata') %}
+        {% do casemix.require_known(strata, ['column', 'min_events'], where ~ ': strata') %}
+        {% do casemix.require_kind(strata.get('min_events'), 0, where ~ ': strata: min_events') %}
+        {% set is_usable = casemix._use('strata', [strata.get('column')], context.features, dict(context, where=where ~ ': strata')) %}
+        {% set strata = dict({'min_events': 150}, **strata) if is_usable else none %}
+    {% endif %}
+
+    {% set terms = [] %}
+    {% for entry in step.terms %}
+        {% for term in casemix._terms_of(entry, selection is not none, context) %}
+            {% set registry = context.item_sets if term.kind in ['flags', 'values'] else context.features %}
+            {% set named = term.columns + ([term.by] if term.by else []) %}
+            {% if term.name in terms | map(attribute='name') %}
+                {% do casemix.fail(where ~ ': terms: "' ~ term.name ~ '" is there twice. Drop one with drop_terms, or list the terms anew.') %}
+            {% elif term.name in context.drop %}
+                {% do context.dropped.append(term.name) %}
+            {% elif casemix._use(term.name, named, registry, dict(context, where=where ~ ': terms')) %}
+                {% do terms.append(dict(term, known_when=registry[term.columns[0]].get('known_when'))) %}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
+    {% if terms | selectattr('kind', 'eq', 'values') | list and not step.imputation %}
+        {% do casemix.fail(where ~ ': a values term has missing values, so it needs imputation: chained or mean.') %}
+    {% endif %}
+    {{ return(dict(step, number=number, cumulative=number > 1, terms=terms, strata=strata, selection=selection)) }}
+{% endmacro %}
+
+
+{# The terms of one entry of `terms`: a name, or a mapping of one kind to its names, with options. #}
+{% macro _terms_of(entry, has_selection, context) %}
+    {% set where = context.where ~ ': terms' %}
+    {% set options = {
+        'number': ['by', 'shrink'], 'category': ['shrink'], 'spline': ['knots'], 'product': ['shrink'],
+        'flags': ['exclude', 'shrink'], 'values': ['exclude'],
+    } %}
+    {% if entry is not mapping %}
+        {% set entry = {'category' if context.features.get(entry | string, {}).get('is_text') else 'number': entry} %}
+    {% endif %}
+    {% set kinds = entry | select('in', options) | list %}
+    {% if kinds | length != 1 %}
+        {% do casemix.fail(where ~ ': ' ~ entry | join(', ') ~ ': a term has exactly one of ' ~ options | join(', ') ~ '.') %}
+    {% endif %}
+    {% set kind = kinds[0] %}
+    {% do casemix.require_known(entry, [kind, 'keep'] + options[kind], where ~ ': ' ~ kind) %}
+    {% for key, default in {'exclude': [], 'shrink': false, 'keep': false, 'knots': 5}.items() %}
+        {% do casemix.require_kind(entry.get(key), default, where ~ ': ' ~ key) %}
+    {% endfor %}
+    {% do casemix.require_known([entry.get('knots', 5)], [3, 4, 5, 6, 7], where ~ ': knots') %}
+
+    {% set names = (entry[kind] if entry[kind] is sequence and entry[kind] is not string else [entry[kind]]) | map('string') | list %}
+    {% set terms = [] %}
+    {% for columns in ([names] if kind == 'product' else names | batch(1)) %}
+        {% if kind in ['number', 'spline', 'product'] %}
+            {% for column in columns if context.features.get(column, {}).get('is_text') %}
+                {% do casemix.fail(where ~ ': ' ~ kind ~ ': ' ~ column ~ ' is text. Use category: ' ~ column ~ '.') %}
+            {% endfor %}
+        {% endif %}
+        {% do terms.append({
+            'name': columns | join('_x_') ~ ('_by_' ~ entry.by if entry.by else ''),
+            'kind': kind,
+            'columns': columns,
+            'by': entry.get('by'),
+            'knots': entry.get('knots', 5) if kind == 'spline' else none,
+            'exclude': entry.get('exclude', []) | map('string') | list,
+            'shrink': entry.get('shrink', false),
+            'candidate': has_selection and not entry.get('keep'),
+        }) %}
+    {% endfor %}
+    {{ return(terms) }}
+{% endmacro %}
+
+
+{# Whether the inputs hold what these names need. Notes them as used, or `label` as left out. #}
+{% macro _use(label, names, registry, context) %}
+    {% for name in names if name not in registry %}
+        {% do casemix.fail(
+            context.where ~ ': "' ~ name ~ '" is not known. Add a column of encounters to casemix_passthrough, or choose from: '
+            ~ registry | join(', ') ~ '.'
+        ) %}
+    {% endfor %}
+    {% set entries = registry.items() | selectattr('0', 'in', names) | map('last') | list %}
+    {% if casemix._gathered(entries, 'needs') | reject('in', context.present) | list %}
+        {% do context.left_out.append(label) %}
+        {% do context.dropped.append(label) %}
+        {{ return(false) }}
+    {% endif %}
+    {% do context.used.extend(entries) %}
+    {{ return(true) }}
+{% endmacro %}

@@ -1,0 +1,15 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+select
+    encounter_id,
+    model_name,
+    model_version,
+    stratum,
+    predicted_risk,
+    observed,
+    status,
+    cast(points as integer) as points,
+    facility_id,
+    diagnosis_group,
+    row_date as discharge_date
+from ({{ casemix.risk_rows('stay') }}) as risks

@@ -1,0 +1,13 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+-- Fails the job for a stale model. Nothing is downstream, so the scores and every other model still build.
+{% set models = ref('casemix__models') %}
+{% set reasons = [] %}
+{% for row in casemix.fetch(models, 'select model_name, reason from ' ~ models ~ " where status = 'stale'") | sort(attribute='model_name') %}
+    {% do reasons.append(row.model_name ~ ' has no risks: ' ~ row.reason) %}
+{% endfor %}
+{% if reasons %}
+    {% do casemix.fail(reasons | join('\n')) %}
+{% endif %}
+
+select true as is_passed

@@ -1,0 +1,3 @@
+from casemix.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,136 @@
+"""One function for each command. Each imports what it needs, since dbt and scikit-learn are slow to load."""
+
+from argparse import Namespace
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import yaml
+
+from casemix.errors import CasemixError
+from casemix.terminal import say, show_table, stage
+
+if TYPE_CHECKING:
+    from casemix.statistics.metrics import Metric
+    from casemix.warehouse.project import Project
+
+
+def demo_command(options: Namespace) -> None:
+    from casemix.demo.hospitals import VARIABLES, simulate, write_tables
+    from casemix.files.run import run
+    from casemix.files.workspace import claim
+
+    variables = VARIABLES | _variables(options)
+    claim(options.out)
+    with stage(f"Simulated {options.encounters:,} stays"):
+        write_tables(simulate(options.encounters), options.out / "demo_inputs")
+    run(options.out / "demo_inputs", options.out, variables)
+
+
+def run_command(options: Namespace) -> None:
+    from casemix.files.run import run
+
+    run(options.folder, options.out, _variables(options), fit=not options.no_fit, earlier=options.models)
+
+
+def fit_command(options: Namespace) -> None:
+    from casemix.modelling import fit_models
+
+    with _project(options) as project:
+        _build_features(project)
+        fitted = fit_models(project, options.models, _period(options))
+        if not fitted:
+            raise CasemixError("The data support no model, for the reasons above.")
+        for model in fitted:
+            say(f"{model.name} is now at version {model.version}.")
+            for warning in model.fit.warnings:
+                say(f"  Warning: {warning}")
+        say(f"Review and commit {project.seed_folder}. Then `dbt build` scores with it.")
+
+
+def validate_command(options: Namespace) -> None:
+    from casemix.modelling import compare_models, models_in_use, validate_model
+    from casemix.storage import validations
+    from casemix.storage.cards import headlines
+
+    folds = {"folds": options.folds} if options.folds else {}
+    with _project(options) as project:
+        _build_features(project)
+        for model in models_in_use(project, options.models):
+            method = options.method or model.spec["validation"]
+            if options.against:
+                (other,) = models_in_use(project, [options.against])
+                _show_metrics(
+                    f"{model.name} against {other.name}",
+                    compare_models(project, model, other, method, **folds),
+                )
+                continue
+            validate_model(project, model, method, replicates=options.replicates, **folds)
+            rows = [
+                row[1:] for row in headlines(validations.read_metrics(project.seed_folder, model)) if row[0] == method
+            ]
+            show_table(f"{model.name} {model.version}, {method}", ["Step", "Metric", "Value"], rows, text_columns=2)
+        if not options.against and project.is_built("casemix__models"):
+            project.parse()
+            project.build("--select", validations.SEED.name, "casemix__model_metrics")
+
+
+def recalibrate_command(options: Namespace) -> None:
+    from casemix.modelling import models_in_use, recalibrate_model
+
+    with _project(options) as project:
+        _build_features(project)
+        (model,) = models_in_use(project, [options.model])
+        model = recalibrate_model(project, model, _period(options), options.slope)
+        say(*model.fit.notes[-2:], sep="\n")
+        say(f"{model.name} is now at version {model.version}. `dbt build` scores with it.")
+
+
+def report_command(options: Namespace) -> None:
+    from casemix.report.page import REPORT, write_report
+
+    path = options.out or options.project_dir / REPORT
+    with _project(options) as project, stage("Drew the report"):
+        write_report(project, path)
+    say(f"Report: {path}", style="bold")
+
+
+def _project(options: Namespace) -> "Project":
+    from casemix.warehouse.project import Project
+
+    return Project(options.project_dir, options.profiles_dir, options.target, _variables(options))
+
+
+def _build_features(project: "Project") -> None:
+    """Models read the features as last built, unless those are missing or were built with other settings."""
+    if not project.is_built("int_casemix__features") or not project.macro("features_are_current"):
+        with stage("Computed the scores") as on_progress:
+            project.build(
+                "--select",
+                "+tag:casemix_scores,resource_type:seed",
+                "tag:casemix_scores",
+                on_progress=on_progress,
+            )
+
+
+def _variables(options: Namespace) -> dict[str, Any]:
+    try:
+        variables = yaml.safe_load(options.vars or "") or {}
+    except yaml.YAMLError:
+        variables = None
+    if not isinstance(variables, dict):
+        raise CasemixError("--vars must be a YAML mapping, such as '{casemix_lookback_days: 365}'.")
+    return variables
+
+
+def _period(options: Namespace) -> dict[str, str | None]:
+    return {"from": options.since, "until": options.until}
+
+
+def _show_metrics(title: str, metrics: Iterable["Metric"]) -> None:
+    from casemix.storage.cards import with_interval
+
+    show_table(
+        title,
+        ["Metric", "Value (95% interval)"],
+        ((name, with_interval(*numbers)) for name, *numbers in metrics),
+    )

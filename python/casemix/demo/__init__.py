@@ -1,0 +1,1 @@
+"""Simulated hospitals with a known truth."""

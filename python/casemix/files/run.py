@@ -1,0 +1,65 @@
+"""`casemix run`: files in; scores, models, risks and a report out."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from casemix.errors import CasemixError
+from casemix.files.tables import find_tables, load_tables
+from casemix.files.workspace import DATABASE, NAME, SEEDS, draft_of, write_project
+from casemix.modelling import ALL_DATES, fit_models
+from casemix.report.page import REPORT, write_report
+from casemix.storage import imported, models, validations
+from casemix.storage.models import ModelStore
+from casemix.storage.seeds import NONE
+from casemix.storage.wiring import wire_seed
+from casemix.summary import summarise
+from casemix.terminal import say, stage
+from casemix.warehouse.project import Project
+
+AFTER_FITTING = ["tag:casemix_risk", "tag:casemix_reporting", models.SEED.name, validations.SEED.name]
+
+
+def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, earlier: Path | None = None) -> None:
+    files = find_tables(folder)
+    if "encounters" not in files:
+        raise CasemixError(f"{folder} has no encounters file, such as encounters.csv or encounters.parquet.")
+    with draft_of(out) as draft:
+        with stage(f"Read {', '.join(path.name for path in files.values())}"):
+            load_tables(draft / DATABASE, files)
+        write_project(draft, list(files), variables)
+        _prepare_seeds(draft, earlier)
+        with Project(draft, profiles_dir=draft) as project:
+            with stage("Computed the scores") as on_progress:
+                project.build("--exclude", *AFTER_FITTING, on_progress=on_progress)
+            if fit and not earlier:
+                fit_models(project, [], ALL_DATES, held_out=True)
+            with stage("Computed the risks and ratios") as on_progress:
+                project.build("--select", *AFTER_FITTING, on_progress=on_progress)
+            with stage("Drew the report"):
+                write_report(project, draft / REPORT)
+            summarise(project)
+    say(f"Tables: {out / DATABASE}")
+    say(f"Report: {out / REPORT}", style="bold")
+
+
+def _prepare_seeds(draft: Path, earlier: Path | None) -> None:
+    """Keep every version that was fitted here, but score only with those of this run, or else of `earlier`."""
+    store = ModelStore.read(draft / SEEDS)
+    store.latest = dict.fromkeys(store.latest, NONE)
+    metrics = validations.SEED.read(store.folder)
+    if earlier:
+        theirs = ModelStore.read(earlier / SEEDS)
+        if not theirs.in_use({}):
+            raise CasemixError(f"{earlier} has no fitted models. Give --models the --out of a run that fitted some.")
+        store.versions |= theirs.versions
+        store.latest |= theirs.latest
+        metrics = [row for row in metrics if row[:2] not in theirs.versions] + validations.SEED.read(theirs.folder)
+        shutil.copytree(theirs.folder / "cards", store.folder / "cards", dirs_exist_ok=True)
+        if groups := imported.SEED.read(theirs.folder):
+            imported.SEED.write(store.folder, groups)
+    store.save()
+    validations.SEED.write(store.folder, metrics)
+    for seed in (imported.SEED, validations.SEED, models.SEED):
+        if seed.path(store.folder).exists():
+            wire_seed(draft, NAME, seed.name)

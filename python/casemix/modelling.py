@@ -1,0 +1,192 @@
+"""Fits, validates and recalibrates a project's models: the warehouse on one side, the seeds on the other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from threadpoolctl import threadpool_limits
+
+from casemix.cohorts import Data, learn_knots, read_data, read_flow
+from casemix.errors import CannotFit, CasemixError
+from casemix.statistics.learner import Learner
+from casemix.statistics.metrics import Metric, aic, compare
+from casemix.statistics.recalibration import recalibrate
+from casemix.statistics.validation import held_out_log_odds, validate
+from casemix.storage import models, validations
+from casemix.storage.cards import write_card
+from casemix.storage.models import Model, ModelStore
+from casemix.terminal import say, stage
+from casemix.warehouse.project import Project
+
+SMALLEST_COUNT = 5
+Period = dict[str, str | None]
+ALL_DATES: Period = {"from": None, "until": None}
+
+
+def fit_models(project: Project, names: Sequence[str], period: Period, held_out: bool = False) -> list[Model]:
+    """Fit the named models, all or none; or with no names, each one that the data can support.
+
+    held_out: whether to validate each by its spec's method as well.
+    """
+    folder = project.seed_folder
+    ModelStore.read(folder)
+    specs = project.macro("resolved_specs")
+    _require_known(names, specs, "model")
+    results = []
+    for name in names or specs:
+        try:
+            model, data = _fit(project, specs[name] | {"period": period})
+        except CannotFit as reason:
+            if names:
+                raise CasemixError(f"{name} cannot be fitted: {reason}") from reason
+            say(f"Skipped {name}: {reason}")
+            continue
+        methods = ["apparent", model.spec["validation"]] if held_out or data.spec.holdout else ["apparent"]
+        results.append((model, _quick_metrics(model, data, methods)))
+    _store(project, results)
+    return [model for model, _ in results]
+
+
+def validate_model(project: Project, model: Model, method: str, **options: Any) -> None:
+    data = read_data(project, model.spec)
+    metrics = _validate(model, data, method, **options)
+    validations.store_metrics(project.seed_folder, model, method, metrics)
+    project.wire(validations.SEED.name)
+    write_card(project.seed_folder, model)
+
+
+def compare_models(project: Project, model: Model, other: Model, method: str, **options: Any) -> list[Metric]:
+    """The gain of `model` over `other`, which must be of the same rows, and the AIC of each."""
+    datasets = [read_data(project, each.spec) for each in (model, other)]
+    ours, theirs = (data.cohort for data in datasets)
+    if not (np.array_equal(ours.outcome, theirs.outcome) and np.array_equal(ours.patient, theirs.patient)):
+        raise CasemixError(
+            f"{model.name} and {other.name} differ in population or outcome. Compare variants of one model."
+        )
+    risks, criteria = [], []
+    for each, data, label in zip((model, other), datasets, ("aic", "aic_of_other"), strict=True):
+        step = data.spec.steps[-1].number
+        log_odds = Learner(data.spec, data.cohort).log_odds(each.fit)
+        estimated = each.fit.coefficients.query("step == @step and estimate != 0")
+        criteria.append(Metric(label, aic(ours.outcome, expit(log_odds[step]), len(estimated))))
+        if method != "apparent":
+            with stage(f"Held out {each.name} by {method}") as on_progress:
+                log_odds = held_out_log_odds(
+                    data.spec, data.cohort, each.fit, method, on_progress=on_progress, **options
+                )
+        risks.append(expit(log_odds[step]))
+    return [*compare(ours.outcome, risks[1], risks[0]), *criteria]
+
+
+def recalibrate_model(project: Project, model: Model, period: Period, slope: bool) -> Model:
+    data = read_data(project, model.spec | {"period": period})
+    fit = model.fit
+    for step, log_odds in Learner(data.spec, data.cohort).log_odds(fit).items():
+        if step and not np.isnan(log_odds).all():
+            fit = recalibrate(fit, step, data.cohort.outcome, log_odds, slope)
+    origin = f"Recalibrated from {model.version} on {_describe(period)}."
+    recalibrated = Model.of(model.spec, replace(fit, notes=[*fit.notes, origin]), model.cohort)
+    _store(project, [(recalibrated, _quick_metrics(recalibrated, data, ["apparent"]))])
+    return recalibrated
+
+
+def models_in_use(project: Project, names: Sequence[str]) -> list[Model]:
+    """The named models, or all, provided that the features still mean what they did at the fit."""
+    in_use = ModelStore.read(project.seed_folder).in_use(project.macro("setting", name="model_versions"))
+    if not in_use:
+        raise CasemixError("No model has been fitted in this project. Run `casemix fit` first.")
+    _require_known(names, in_use, "fitted model")
+    built_with = project.macro("built_with")
+    for name in names or in_use:
+        if reason := project.macro("staleness", spec=in_use[name].spec, built_with=built_with, map_versions={}):
+            raise CasemixError(f"{name} is out of date: {reason}")
+    return [in_use[name] for name in names or in_use]
+
+
+def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
+    if obstacle := resolved.pop("obstacle"):
+        raise CannotFit(f"{obstacle}.")
+    resolved["knots"] = {}
+    flow = read_flow(project, resolved)
+    _require_events(resolved, flow)
+    with stage(f"Fitted {resolved['name']}"), threadpool_limits(1):
+        resolved["knots"] = learn_knots(project, resolved)
+        maps = {name: project.macro("map_version", name=name) for name in resolved["depends_on"]["maps"]}
+        resolved["depends_on"] = resolved["depends_on"] | {"maps": maps}
+        data = read_data(project, resolved)
+        fitted_on = data.cohort.patient_ranks() >= data.spec.holdout
+        fit = Learner(data.spec, data.cohort).fit(fitted_on.astype(np.int8))
+
+    counts = {f"Left out: {status}": count for status, count in flow["row_count"].items() if status != "scored"}
+    counts |= {"Held out for testing": (~fitted_on).sum()} if data.spec.holdout else {}
+    counts |= {f"Fitted on ({_describe(resolved['period'])})": fitted_on.sum()}
+    counts |= {"Events among them": data.cohort.outcome[fitted_on].sum()}
+    counts |= {f"Of the cohort, {label}": count for label, count in data.counts.items()}
+    cohort = [(label, f"under {SMALLEST_COUNT}" if 0 < n < SMALLEST_COUNT else f"{n:,}") for label, n in counts.items()]
+    return Model.of(resolved, replace(fit, warnings=resolved["warnings"] + fit.warnings), cohort), data
+
+
+def _require_events(resolved: dict[str, Any], flow: pd.DataFrame) -> None:
+    rows, events = flow.reindex(["scored"], fill_value=0).iloc[0]
+    needed = max(resolved["min_events"], 1)
+    if not rows:
+        reasons = flow["row_count"].sort_values(ascending=False).index[:3]
+        raise CannotFit(f"no rows are in its population ({', '.join(reasons) or 'the inputs are empty'}).")
+    noun = "deaths" if resolved["outcome"].get("column") in (None, "died_in_hospital") else "events"
+    if events < needed:
+        raise CannotFit(f"{events} {noun} are too few to fit; it needs {needed}.")
+    if rows - events < needed:
+        raise CannotFit(f"{rows - events} rows without the outcome are too few to fit; it needs {needed}.")
+
+
+def _quick_metrics(model: Model, data: Data, methods: Sequence[str]) -> dict[str, pd.DataFrame]:
+    """A validation that the data cannot support costs the model its metrics, and not its place."""
+    metrics = {}
+    for method in dict.fromkeys(methods):
+        try:
+            metrics[method] = _validate(model, data, method)
+        except CasemixError as reason:
+            say(f"Skipped the {method} validation of {model.name}: {reason}")
+    return metrics
+
+
+def _validate(model: Model, data: Data, method: str, **options: Any) -> pd.DataFrame:
+    benchmarks = data.benchmarks if len(data.benchmarks) else None
+    with stage(f"Validated {model.name}: {method}") as on_progress:
+        return validate(
+            data.spec,
+            data.cohort,
+            model.fit,
+            method,
+            benchmarks=benchmarks,
+            on_progress=on_progress,
+            **options,
+        )
+
+
+def _store(project: Project, results: list[tuple[Model, dict[str, pd.DataFrame]]]) -> None:
+    """The models go last and in one rename: until then, nothing that scores has changed."""
+    if not results:
+        return
+    store = ModelStore.read(project.seed_folder)
+    for model, metrics in results:
+        store.add(model)
+        for method, table in metrics.items():
+            validations.store_metrics(store.folder, model, method, table)
+        write_card(store.folder, model)
+    store.save()
+    project.wire(models.SEED.name)
+    if validations.SEED.path(store.folder).exists():
+        project.wire(validations.SEED.name)
+
+
+def _require_known(names: Sequence[str], known: dict[str, Any], kind: str) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise CasemixError(f'There is no {kind} "{unknown[0]}". Choose from: {", ".join(known)}.')
+
+
+def _describe(period: Period) -> str:
+    return " ".join(f"{word} {day}" for word, day in period.items() if day) or "all dates"

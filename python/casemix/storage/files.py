@@ -1,0 +1,16 @@
+import os
+from pathlib import Path
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """One rename replaces the file, so that an interrupted write leaves the old one whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,36 @@
+"""The results of validation, by model version and method."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from casemix.storage.models import Model
+from casemix.storage.seeds import Seed, from_number, from_text, to_number, to_text
+
+NUMBERS = ["value", "lower_bound", "upper_bound"]
+SEED = Seed(
+    "casemix_validations",
+    "How well each version of each model predicts. Written by casemix fit and casemix validate.",
+    ("model_name", "model_version", "method", "step", "subgroup", "metric", *NUMBERS),
+)
+
+
+def store_metrics(folder: Path, model: Model, method: str, metrics: pd.DataFrame) -> None:
+    """Replaces what was stored for this version and method, and keeps the rest."""
+    key = (model.name, model.version, method)
+    columns = metrics[["step", "subgroup", "metric", *NUMBERS]].itertuples(index=False)
+    added = [
+        (*key, str(step), from_text(subgroup), metric, *(from_number(number, digits=9) for number in numbers))
+        for step, subgroup, metric, *numbers in columns
+    ]
+    kept = [row for row in SEED.read(folder) if row[:3] != key]
+    SEED.write(folder, sorted(kept + added, key=lambda row: row[:3]))
+
+
+def read_metrics(folder: Path, model: Model) -> pd.DataFrame:
+    rows = [
+        (method, int(step), to_text(subgroup), metric, *map(to_number, numbers))
+        for name, version, method, step, subgroup, metric, *numbers in SEED.read(folder)
+        if (name, version) == (model.name, model.version)
+    ]
+    return pd.DataFrame(rows, columns=list(SEED.columns[2:]))

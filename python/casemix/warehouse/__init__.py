@@ -1,0 +1,1 @@
+"""Talks to dbt and, through it, to the warehouse. Nothing here knows of statistics."""

@@ -1,0 +1,28 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from support.consumer import Consumer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="module", params=os.environ.get("CASEMIX_TEST_WAREHOUSES", "duckdb,postgres").split(","))
+def warehouse(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def new_consumer(tmp_path_factory):
+    """Makes consumers that last for a module: new_consumer("duckdb", {"encounters": frame}, casemix_x=1)."""
+    made = []
+
+    def make(warehouse, tables, **variables):
+        made.append(Consumer(tmp_path_factory.mktemp("consumer"), warehouse, tables, **variables))
+        return made[-1]
+
+    yield make
+    for consumer in made:
+        consumer.warehouse.drop()
