@@ -1,13 +1,16 @@
-"""Loads a folder's files into DuckDB as they are. Text stays text: SQL reads the values, as in a warehouse."""
+"""Which of a folder's files become which tables."""
 
 from pathlib import Path
 
 import duckdb
 
 from casemix.errors import CasemixError
+from casemix.files.reader import load_table
 
 TABLES = ("encounters", "diagnoses", "procedures", "labs", "surgeries", "vitals", "code_sets", "point_bands")
 SUFFIXES = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet")
+# Found so that they are refused, not passed over.
+SPREADSHEETS = (".xlsx", ".xls", ".xlsm", ".ods")
 SCHEMA = "inputs"
 
 
@@ -16,15 +19,13 @@ def find_tables(folder: Path, names: tuple[str, ...] = TABLES) -> dict[str, Path
         raise CasemixError(f"{folder} is not a folder. Name the folder that holds encounters.csv and the rest.")
     found = {}
     for path in sorted(folder.iterdir()):
-        for name in names:
-            if path.name.lower().removeprefix(name) in SUFFIXES:
-                found[name] = path
+        name, _, suffix = (part.strip() for part in path.name.lower().partition("."))
+        if name not in names or f".{suffix}" not in SUFFIXES + SPREADSHEETS:
+            continue
+        if name in found:
+            raise CasemixError(f"{found[name]} and {path.name} are both the {name} table. Move one out of the folder.")
+        found[name] = path
     return found
-
-
-def load_table(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
-    reader = "read_parquet(?)" if path.suffix == ".parquet" else "read_csv(?, all_varchar = true, header = true)"
-    database.execute(f"create table {table} as select * from {reader}", [str(path)])
 
 
 def load_tables(database_path: Path, files: dict[str, Path]) -> None:
