@@ -64,6 +64,7 @@
                 'performed_at': timestamp,
                 'performed_at_is_date': {'kind': 'is_date', 'of': 'performed_at'},
                 'is_principal': yes_no,
+                'surgery_id': id,
             },
         },
         'labs': {
@@ -76,6 +77,38 @@
                 'comparator': {'kind': 'comparator', 'of': 'value'},
                 'unit': verbatim,
                 'collected_at': timestamp,
+            },
+        },
+        'surgeries': {
+            'required': [['surgery_id'], ['encounter_id'], ['started_at']],
+            'columns': {
+                'surgery_id': id,
+                'encounter_id': id,
+                'started_at': timestamp,
+                'ended_at': timestamp,
+                'asa_class': {'kind': 'choice', 'choices': {
+                    '1': ['1.0', '1e', 'i', 'ie'], '2': ['2.0', '2e', 'ii', 'iie'], '3': ['3.0', '3e', 'iii', 'iiie'],
+                    '4': ['4.0', '4e', 'iv', 'ive'], '5': ['5.0', '5e', 'v', 've'], '6': ['6.0', '6e', 'vi', 'vie'],
+                }},
+                'is_emergency': yes_no,
+                'bmi': {'kind': 'number', 'range': [5, 150]},
+                'start_location': {'kind': 'choice', 'choices': {'home': [], 'ward': [], 'icu': [], 'emergency': []}},
+                'blood_loss_ml': {'kind': 'number', 'range': [0, 100000]},
+                'extended_pacu': yes_no,
+                'destination': {'kind': 'choice', 'choices': {'discharge': [], 'ward': [], 'icu': [], 'surgery': []}},
+                'day6_location': {'kind': 'choice', 'choices': {
+                    'home': [], 'home_care': ['home care'], 'institution': [], 'pacu': [], 'ward': [], 'icu': [],
+                }},
+            },
+        },
+        'vitals': {
+            'required': [['surgery_id'], ['measured_at']],
+            'columns': {
+                'surgery_id': id,
+                'measured_at': timestamp,
+                'heart_rate': number,
+                'systolic': number,
+                'diastolic': number,
             },
         },
         'code_sets': {

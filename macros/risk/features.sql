@@ -5,12 +5,7 @@
      reads: columns of the input whose unreadable values leave a row unscored.
      is_text: a bare name in `terms` is a category. #}
 {% macro features(grain='stay') %}
-    {% set features = {} %}
-    {% for name, column in casemix.contract().encounters.columns.items() %}
-        {% do features.update({name: {
-            'needs': ['encounters.' ~ column.get('of', name)], 'reads': [name], 'is_text': column.kind in ['id', 'text', 'choice'],
-        }}) %}
-    {% endfor %}
+    {% set features = casemix._supplied_features('encounters') %}
     {% for name in casemix.passthrough_columns() %}
         {% do features.update({name: {'needs': ['passthrough.' ~ name], 'is_supplied': true}}) %}
     {% endfor %}
@@ -49,6 +44,38 @@
     {% for name, code_set in casemix.own_code_sets().items() %}
         {% do features.update({name: casemix.coded_feature(name) if code_set.on_diagnoses else {'needs': ['procedures'], 'maps': [name]}}) %}
     {% endfor %}
+    {{ return(dict(features, **casemix._surgery_features()) if grain == 'surgery' else features) }}
+{% endmacro %}
+
+
+{% macro _surgery_features() %}
+    {% set features = casemix._supplied_features('surgeries') %}
+    {% set procedures = {'needs': ['procedures'], 'uses': ['procedures.performed_at'], 'maps': ['abdominal']} %}
+    {% set apgar = {'needs': ['surgeries.blood_loss_ml', 'vitals.heart_rate', 'vitals.systolic', 'vitals.diastolic'], 'reads': ['blood_loss_ml']} %}
+    {% do features.update({
+        'asa_class': dict(features.asa_class, is_text=false),
+        'bmi_group': dict(features.bmi, is_text=true),
+        'is_eligible': {'settings': ['all_surgery']},
+        'has_ended': {},
+        'surgical_apgar': apgar,
+        'apgar_group': dict(apgar, is_text=true),
+        's_mpm': dict(procedures, needs=['procedures', 'surgeries.asa_class', 'surgeries.is_emergency']),
+        'pospom': dict(casemix.coded_feature('pospom'), needs=['procedures', 'diagnoses', 'encounters.age_years']),
+    }) %}
+    {% for name in casemix.abdominal_procedures() %}
+        {% do features.update({name: procedures}) %}
+    {% endfor %}
+    {{ return(features) }}
+{% endmacro %}
+
+
+{% macro _supplied_features(table) %}
+    {% set features = {} %}
+    {% for name, column in casemix.contract()[table].columns.items() %}
+        {% do features.update({name: {
+            'needs': [table ~ '.' ~ column.get('of', name)], 'reads': [name], 'is_text': column.kind in ['id', 'text', 'choice'],
+        }}) %}
+    {% endfor %}
     {{ return(features) }}
 {% endmacro %}
 
@@ -65,6 +92,7 @@
 {% macro grains() %}
     {{ return({
         'stay': {'features': ref('casemix', 'int_casemix__features'), 'key': 'encounter_id', 'date': 'discharge_date'},
+        'surgery': {'features': ref('casemix', 'int_casemix__surgery_features'), 'key': 'surgery_id', 'date': 'surgery_date'},
     }) }}
 {% endmacro %}
 
@@ -74,7 +102,7 @@
     {% set settings = {} %}
     {% for name in [
         'count_principal', 'count_complications', 'lookback_days',
-        'lab_hours_before', 'lab_hours_after', 'lab_window_from_arrival', 'deaths_complete_through',
+        'lab_hours_before', 'lab_hours_after', 'lab_window_from_arrival', 'deaths_complete_through', 'all_surgery',
     ] %}
         {% set value = casemix.setting(name) %}
         {% if value is number and value is not boolean and value < 0 and name != 'lab_hours_after' %}

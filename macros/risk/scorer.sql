@@ -11,7 +11,8 @@
     {% for step in variables.steps %}
         {% do inherited.extend(step.terms if step.number else []) %}
         {% set terms = [] %}
-        {% for term in [{'name': 'intercept', 'kind': 'intercept'}] + (inherited if step.number else step.terms) %}
+        {% set offered = inherited | reverse | unique(attribute='name') | list | reverse | list if step.number else step.terms %}
+        {% for term in [{'name': 'intercept', 'kind': 'intercept'}] + offered %}
             {% do terms.append(dict(term, id=step.number ~ '_' ~ loop.index)) %}
         {% endfor %}
         {% do steps.append(dict(step, terms=terms)) %}

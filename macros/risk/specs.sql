@@ -86,24 +86,23 @@
         'used': [{'uses': ['the simulated stays of the demo']}], 'left_out': [], 'dropped': [],
     } %}
 
+    {% set exclude = dict({'outside_population': 'not coalesce(' ~ spec.population ~ ', false)'} if spec.population else {}, **spec.exclude) %}
+    {% do casemix.use_conditions(exclude, context) %}
     {% set steps = [casemix.resolve_step(spec.base, 0, dict(context, where=where ~ ': base'))] if spec.base else [] %}
     {% set shared = dict(spec.items() | selectattr('0', 'in', casemix.spec_defaults().step), exclude={}) %}
     {% for step in spec.steps or [{}] %}
         {% do casemix.require_kind(step, {}, where ~ ': steps') %}
-        {% do steps.append(casemix.resolve_step(dict(shared, **step), loop.index, context)) %}
+        {% set resolved = casemix.resolve_step(dict(shared, **step), loop.index, context) %}
+        {# A later step with none of its inputs would only repeat the one before. #}
+        {% do steps.extend([resolved] if resolved.terms or loop.first else []) %}
     {% endfor %}
     {% if spec.base %}
         {% do steps[1].terms.insert(0, {'name': 'base_risk', 'kind': 'risk', 'columns': []}) %}
     {% endif %}
     {% do casemix.require_known(spec.drop_terms, context.dropped + steps | map(attribute='terms') | sum(start=[]) | map(attribute='name') | list, where ~ ': drop_terms') %}
 
-    {% set exclude = dict({'outside_population': 'not coalesce(' ~ spec.population ~ ', false)'} if spec.population else {}, **spec.exclude) %}
-    {% set conditions = exclude.values() | list + steps | map(attribute='exclude') | map('items') | map('list') | sum(start=[]) | map('last') | list %}
-    {% for word in modules.re.findall('\\w+', conditions | join(' ')) if word in features %}
-        {% do context.used.append(features[word]) %}
-    {% endfor %}
-
     {% set outcome = casemix.resolve_outcome(spec.outcome, context, built_with) %}
+    {% set own_scores = casemix.own_code_sets() | list if spec.benchmarks else [] %}
     {% set absent = spec.needs | reject('in', context.present) | list %}
     {% set warnings = spec.warn_without.items() | rejectattr('0', 'in', context.present) | map('last') | list %}
     {% if context.left_out %}
@@ -111,13 +110,13 @@
     {% endif %}
 
     {{ return(dict(
-        spec.items() | selectattr('0', 'in', ['description', 'grain', 'min_events', 'holdout', 'validation', 'compare_hospitals', 'counts', 'benchmarks']),
+        spec.items() | selectattr('0', 'in', ['description', 'grain', 'min_events', 'holdout', 'validation', 'compare_hospitals', 'counts']),
         name=name,
+        benchmarks=dict(dict(zip(own_scores, own_scores)), **spec.benchmarks),
         outcome=outcome.definition,
         exclude=exclude.items() | map('list') | list,
         steps=steps,
         warnings=warnings,
-        reads=casemix._gathered(context.used, 'reads'),
         depends_on={
             'inputs': (casemix._gathered(context.used, 'needs') + casemix._gathered(context.used, 'uses')) | select('in', context.present) | unique | list,
             'settings': dict(built_with.setting.items() | selectattr('0', 'in', casemix._gathered(context.used, 'settings')) | sort),

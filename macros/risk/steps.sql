@@ -58,7 +58,19 @@
     {% if terms | selectattr('kind', 'eq', 'values') | list and not step.imputation %}
         {% do casemix.fail(where ~ ': a values term has missing values, so it needs imputation: chained or mean.') %}
     {% endif %}
-    {{ return(dict(step, number=number, cumulative=number > 1, terms=terms, strata=strata, selection=selection)) }}
+    {% do casemix.use_conditions(step.exclude, context) %}
+    {{ return(dict(
+        step, number=number, cumulative=number > 1, terms=terms, strata=strata, selection=selection,
+        reads=casemix._gathered(context.used, 'reads'),
+    )) }}
+{% endmacro %}
+
+
+{# Notes the features that some SQL conditions name. #}
+{% macro use_conditions(conditions, context) %}
+    {% for word in modules.re.findall('\\w+', conditions.values() | join(' ')) if word in context.features %}
+        {% do context.used.append(context.features[word]) %}
+    {% endfor %}
 {% endmacro %}
 
 

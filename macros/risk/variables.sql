@@ -7,28 +7,28 @@
         'columns': casemix.columns_of(grain.features), 'features': casemix.features(spec.grain),
         'aliases': {}, 'unreadable': {},
     } %}
-    {% set reasons = ([['unreadable_value', casemix.is_unreadable('features', spec.reads)]] if spec.reads else []) + spec.exclude %}
+    {% set gaps = [] %}
     {% set steps = [] %}
     {% set statuses = {} %}
 
     {% for step in spec.steps %}
-        {% do reasons.extend(step.exclude.items()) %}
         {% set terms = [] %}
         {% for term in step.terms %}
             {% do terms.extend(casemix._variables_of(term, spec.knots, context)) %}
-            {% do reasons.extend(context.unreadable.items()) %}
+            {% do gaps.extend(context.unreadable.items()) %}
             {% if term.known_when %}
-                {% do reasons.append(['missing_' ~ term.name, 'not (' ~ term.known_when ~ ')']) %}
+                {% do gaps.append(['missing_' ~ term.name, 'not (' ~ term.known_when ~ ')']) %}
             {% endif %}
             {% for column in term.columns if term.kind in ['number', 'spline', 'product'] and not step.imputation %}
-                {% do reasons.append(['missing_' ~ column, casemix._number(column, context) ~ ' is null']) %}
+                {% do gaps.append(['missing_' ~ column, casemix._number(column, context) ~ ' is null']) %}
             {% endfor %}
         {% endfor %}
         {% set strata = step.strata and dict(
             step.strata, variable='levels of ' ~ step.strata.column, alias=casemix._alias(casemix._level(step.strata.column, context), context)
         ) %}
         {% do steps.append(dict(step, terms=terms, strata=strata)) %}
-        {% do statuses.update({step.number: reasons | list}) %}
+        {% set unreadable = [['unreadable_value', casemix.is_unreadable('features', step.reads)]] if step.reads else [] %}
+        {% do statuses.update({step.number: unreadable + spec.exclude + step.exclude.items() | list + gaps}) %}
     {% endfor %}
 
     {% set sql %}
@@ -53,8 +53,8 @@
             {%- for label, condition in spec.counts.items() %}
             case when {{ condition }} then 1 else 0 end as count_{{ loop.index }},
             {%- endfor %}
-            {%- for label, column in spec.benchmarks.items() %}
-            {{ casemix._number(column, context) }} as benchmark_{{ loop.index }},
+            {%- for score in spec.benchmarks.values() %}
+            {{ casemix._number(score, context) if score in context.features else casemix.cast_to('double', score) }} as benchmark_{{ loop.index }},
             {%- endfor %}
             {{ casemix._observed(spec.outcome, context) }} as observed
         from {{ grain.features }} as features

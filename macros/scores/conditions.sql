@@ -103,3 +103,13 @@
         },
     }) }}
 {% endmacro %}
+
+
+{# The categories of the code set `abdominal`. #}
+{% macro abdominal_procedures() %}
+    {{ return([
+        'nephrectomy', 'colectomy', 'hysterectomy', 'hepatectomy', 'cystectomy', 'pancreatectomy', 'enterectomy',
+        'oophorectomy', 'splenectomy', 'jejunostomy', 'enterostomy', 'adrenalectomy', 'gastrectomy',
+        'pelvic_exenteration', 'enteroenterostomy',
+    ]) }}
+{% endmacro %}

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import expit
 
 from casemix.demo import truth
+from casemix.demo.operations import simulate_operations
 
 Tables = dict[str, pd.DataFrame]
 
@@ -26,7 +27,9 @@ def simulate(size: int, seed: int = 1) -> Tables:
     illnesses, stays["child_log_odds"] = _child_illnesses(rng, stays)
     for prefix, points in truth.CHILD_CHARLSON.items():
         stays["charlson_index"] += points * stays.index.isin(illnesses.index[illnesses["code"].str.startswith(prefix)])
-    stays = _with_deaths(rng, stays)
+    is_operated = stays["diagnosis"].isin(truth.ABDOMINAL_DIAGNOSES) & (stays["age_years"] >= 18)
+    operations, operated = simulate_operations(rng, stays[is_operated])
+    stays = _with_deaths(rng, stays.join(operated))
 
     principals = stays[["encounter_id"]].assign(code=stays["diagnosis"], is_principal=True)
     secondaries = pd.concat([comorbidities, illnesses]).assign(is_principal=False)
@@ -36,12 +39,13 @@ def simulate(size: int, seed: int = 1) -> Tables:
     present = pd.concat([principals, secondaries]).assign(present_on_admission="Y")
     diagnoses = pd.concat([present, complications.assign(present_on_admission="N")])
 
-    planted = ["diagnosis", "charlson_index", "laps", "pimr", "risk"]
+    planted = ["diagnosis", "charlson_index", "laps", "pimr", "surgical_apgar", "risk"]
     return {
-        "encounters": stays.drop(columns=[*planted, "child_log_odds"]),
+        "encounters": stays.drop(columns=[*planted, "child_log_odds", "effect"]),
         "diagnoses": diagnoses.assign(code_system="icd10cm"),
         "labs": labs,
-        "procedures": procedures,
+        **operations,
+        "procedures": pd.concat([procedures, operations["procedures"]]),
         "truth": stays[["encounter_id", *planted]],
     }
 
@@ -133,6 +137,7 @@ def _with_deaths(rng: np.random.Generator, stays: pd.DataFrame) -> pd.DataFrame:
         + effect["laps"] * stays["laps"]
         + effect["charlson_index"] * stays["charlson_index"]
         + truth.PER_PIMR_POINT * stays["pimr"]
+        + stays["effect"].fillna(0)
     )
     died = rng.random(size) < expit(log_odds)
     died_later = ~died & (rng.random(size) < expit(stays["child_log_odds"].where(is_child, log_odds - 0.5)))

@@ -95,3 +95,28 @@ CHILD_DIAGNOSES = {
 CHILD_INTERCEPT = -4.4
 # The Charlson points of those diagnoses, by prefix.
 CHILD_CHARLSON = {"C": 2, "J45": 1}
+
+# Adults with these diagnoses have an abdominal operation. Each of its features has levels, with a share and an effect.
+ABDOMINAL_DIAGNOSES = ["C18.9", "K35.80"]
+OPERATIONS = {
+    "asa_class": {1: (0.08, -0.9), 2: (0.32, -0.3), 3: (0.5, 0.3), 4: (0.1, 0.9)},
+    "is_emergency": {False: (0.92, 0.0), True: (0.08, 0.9)},
+    "start_location": {"home": (0.9, 0.0), "ward": (0.09, 0.7), "emergency": (0.008, 0.7), "icu": (0.002, 1.5)},
+    "code": {
+        "1.NM.89.RN": (0.35, 0.0),
+        "1.PC.89.LB": (0.3, -0.5),
+        "1.OA.87.LA": (0.2, 0.2),
+        "1.OJ.87.LA": (0.1, 0.9),
+        "1.OB.89.LA": (0.05, 0.0),
+    },
+    "extended_pacu": {False: (0.94, 0.0), True: (0.06, 0.0)},
+    "destination": {"ward": (0.86, 0.0), "icu": (0.12, 1.3), "discharge": (0.02, -1.0)},
+    "day6_location": {"home": (0.54, -0.6), "ward": (0.42, 0.3), "home_care": (0.02, 0.0), "icu": (0.02, 1.9)},
+}
+# The parts of the surgical Apgar score: values from best to worst, each worth a point less than the one before.
+APGAR_VALUES = {
+    "blood_loss_ml": [50, 300, 800, 1500],
+    "mean_pressure": [75, 62, 48],
+    "heart_rate": [52, 60, 70, 80, 95],
+}
+PER_APGAR_POINT_LOST = 0.45

@@ -1,11 +1,12 @@
 """The results of validation, by model version and method."""
 
+from operator import itemgetter
 from pathlib import Path
 
 import pandas as pd
 
 from casemix.storage.models import Model
-from casemix.storage.seeds import Seed, from_number, from_text, to_number, to_text
+from casemix.storage.seeds import Row, Seed, from_number, from_text, to_number, to_text
 
 NUMBERS = ["value", "lower_bound", "upper_bound"]
 SEED = Seed(
@@ -19,12 +20,12 @@ def store_metrics(folder: Path, model: Model, method: str, metrics: pd.DataFrame
     """Replaces what was stored for this version and method, and keeps the rest."""
     key = (model.name, model.version, method)
     columns = metrics[["step", "subgroup", "metric", *NUMBERS]].itertuples(index=False)
-    added = [
+    added: list[Row] = [
         (*key, str(step), from_text(subgroup), metric, *(from_number(number, digits=9) for number in numbers))
         for step, subgroup, metric, *numbers in columns
     ]
     kept = [row for row in SEED.read(folder) if row[:3] != key]
-    SEED.write(folder, sorted(kept + added, key=lambda row: row[:3]))
+    SEED.write(folder, sorted(kept + added, key=itemgetter(0, 1, 2)))
 
 
 def read_metrics(folder: Path, model: Model) -> pd.DataFrame:
