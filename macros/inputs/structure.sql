@@ -23,6 +23,7 @@
         {% endif %}
     {% endfor %}
 
+    {% do casemix.require_free_names() %}
     {% for name in casemix.passthrough_columns() %}
         {% do present.update({'passthrough.' ~ name: true}) %}
     {% endfor %}

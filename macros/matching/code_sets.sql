@@ -40,6 +40,16 @@
 {%- endmacro %}
 
 
+{# Several code sets as one map. #}
+{% macro union_of_code_sets(names) -%}
+    (
+        {%- for name in names %}
+        select * from {{ casemix.code_set(name) }} as one_set {{ 'union all' if not loop.last }}
+        {%- endfor %}
+    )
+{%- endmacro %}
+
+
 {# The user's rows, from casemix_code_sets. A row without a category is a category of its own. #}
 {% macro local_code_sets() -%}
     (
@@ -58,6 +68,7 @@
                 when {{ casemix.clean_code_system('code_system') }} in ('cci', 'icd10pcs', 'cpt') then 'procedures'
                 else coalesce(applies_to, 'diagnoses')
             end as applies_to,
+            prefix like '%-%' and lower(code_system) <> 'cci' as is_range,
             unreadable_columns
         from ({{ casemix.read_input('code_sets') }}) as supplied
     )
@@ -95,7 +106,9 @@
         select distinct
             code_set, code_system, unreadable_columns,
             case when code_set in ({{ casemix.literals(casemix.conditions()) }}) then category end as category,
-            case when not {{ casemix.matches('prefix', '^[0-9A-Z]{1,10}$') }} then prefix end as bad_prefix
+            case
+                when is_range or not {{ casemix.matches('prefix', '^[0-9A-Z]{1,10}$') }} then prefix
+            end as bad_prefix
         from {{ casemix.local_code_sets() }} as local_codes
     {% endset %}
     {% for row in casemix.fetch(seed, query) %}
@@ -103,7 +116,7 @@
         {% if not row.code_set or row.unreadable_columns or row.bad_prefix is not none %}
             {% do casemix.fail(
                 where ~ ': a row has no readable ' ~ (row.unreadable_columns or ('prefix' if row.code_set else 'code_set')) | trim
-                ~ '. Give each row a code_set and one prefix, a number for weight, and sum or max for combine.'
+                ~ '. Give each row a code_set and one prefix (no range), a number for weight, and sum or max for combine.'
             ) %}
         {% endif %}
         {% do casemix.require_known([row.code_system], systems, where ~ ': code_system') %}

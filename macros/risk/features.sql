@@ -5,11 +5,35 @@
      reads: columns of the input whose unreadable values leave a row unscored.
      is_text: a bare name in `terms` is a category. #}
 {% macro features(grain='stay') %}
-    {% set features = casemix._supplied_features('encounters') %}
+    {% set features = dict(casemix._stay_features(), **(casemix._surgery_features() if grain == 'surgery' else {})) %}
     {% for name in casemix.passthrough_columns() %}
         {% do features.update({name: {'needs': ['passthrough.' ~ name], 'is_supplied': true}}) %}
     {% endfor %}
+    {% for name, code_set in casemix.own_code_sets().items() %}
+        {% do features.update({name: casemix.coded_feature(name) if code_set.on_diagnoses else {'needs': ['procedures'], 'maps': [name]}}) %}
+    {% endfor %}
+    {{ return(features) }}
+{% endmacro %}
 
+
+{# A passed-through column or a code set under one of our names would be scored in its place. #}
+{% macro require_free_names() %}
+    {% set taken = casemix._stay_features() | list + casemix._surgery_features() | list + [
+        'patient_key', 'died_on', 'known_until', 'follow_up_ends', 'has_readable_procedures', 'surgery_date',
+        'days_to_death', 'unreadable_columns', 'intercept', 'base_risk',
+        'index_procedures', 'diagnoses', 'prior_diagnoses', 'first_labs',
+    ] %}
+    {% for name in casemix.passthrough_columns() + casemix.own_code_sets() | list %}
+        {% if casemix.column_key(name) in taken %}
+            {% do casemix.fail('the name "' ~ name ~ '" is taken. Give that passed-through column or code set another.') %}
+        {% endif %}
+        {% do taken.append(casemix.column_key(name)) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _stay_features() %}
+    {% set features = casemix._supplied_features('encounters') %}
     {% set principal = {'needs': ['diagnoses.is_principal'], 'is_text': true} %}
     {% set laps = {
         'needs': ['labs', 'encounters.admitted_at'], 'uses': ['encounters.arrived_at'], 'maps': ['laps'],
@@ -41,10 +65,7 @@
     {% for name in casemix.conditions().elixhauser.names %}
         {% do features.update({'elixhauser_' ~ name: features.elixhauser_count}) %}
     {% endfor %}
-    {% for name, code_set in casemix.own_code_sets().items() %}
-        {% do features.update({name: casemix.coded_feature(name) if code_set.on_diagnoses else {'needs': ['procedures'], 'maps': [name]}}) %}
-    {% endfor %}
-    {{ return(dict(features, **casemix._surgery_features()) if grain == 'surgery' else features) }}
+    {{ return(features) }}
 {% endmacro %}
 
 

@@ -19,9 +19,7 @@
 ) %}
     {%- set conditions = casemix.conditions() %}
     {%- set bits = {} %}
-    {%- set maps = [] %}
     {%- for code_set in code_sets %}
-        {%- do maps.append('select * from ' ~ casemix.code_set(code_set) ~ ' as one_set') %}
         {%- for name in conditions[code_set].names %}
             {%- do bits.update({(code_set, name): 2 ** (bits | length + 1)}) %}
         {%- endfor %}
@@ -35,7 +33,7 @@
     with codes as ({{ casemix.distinct_codes(rows, 'diagnoses') }}),
 
     matches as (
-        {{ casemix.match_codes('codes', '(' ~ maps | join(' union all ') ~ ')', ['code_set', 'category']) }}
+        {{ casemix.match_codes('codes', casemix.union_of_code_sets(code_sets), ['code_set', 'category']) }}
     ),
 
     code_masks as (

@@ -1,9 +1,7 @@
 {{ config(enabled=casemix.is_enabled(), materialized='view') }}
 
 {% set weights = [] %}
-{% set maps = [] %}
 {% for code_set, conditions in casemix.conditions().items() %}
-    {% do maps.append('select * from ' ~ casemix.code_set(code_set) ~ ' as one_set') %}
     {% for score, points in conditions.scores.items() %}
         {% for name in conditions.names %}
             {% do weights.append([score, code_set, name, points[loop.index0], conditions.replaced_by.get(name, name)]) %}
@@ -11,6 +9,7 @@
     {% endfor %}
 {% endfor %}
 {% set maximised = casemix.own_code_sets().values() | selectattr('combine', 'eq', 'max') | map(attribute='code_set') | list %}
+{% set published = casemix.union_of_code_sets(casemix.conditions()) %}
 {% set stays = ref('casemix__encounters') %}
 
 -- Within one `contest` only the best candidate scores: a severe form beats the mild one that it replaces.
@@ -32,7 +31,7 @@ coded as (
         matches.source,
         weights.contest,
         case when weights.contest = matches.category then 1 else 0 end as strength
-    from {{ casemix.matched_diagnoses('(' ~ maps | join(' union all ') ~ ')', ['code_set', 'category', 'source']) }} as matches
+    from {{ casemix.matched_diagnoses(published, ['code_set', 'category', 'source']) }} as matches
     inner join weights on matches.code_set = weights.code_set and matches.category = weights.category
     inner join {{ ref('casemix__charlson') }} as charlson on matches.encounter_id = charlson.encounter_id
     where charlson.charlson_index is not null

@@ -1,0 +1,28 @@
+version: 2
+
+models:
+  - name: int_casemix__index_procedures
+    description: The procedures on each stay's index day, with their urgency.
+
+  - name: int_casemix__index_days
+    description: >
+      One row per stay with procedures: its index day, and its LAPS on that day.
+
+  - name: int_casemix__follow_up
+    description: >
+      One row per stay: when its patient died, and how long they were followed.
+
+  - name: int_casemix__features
+    description: >
+      One row per stay: every column that a model of stays may name.
+
+  - name: int_casemix__surgery_procedures
+    description: The procedures of each operation, and which abdominal procedure each is.
+
+  - name: int_casemix__lowest_vitals
+    description: >
+      One row per operation: its lowest heart rate and mean pressure.
+
+  - name: int_casemix__surgery_features
+    description: >
+      One row per operation: every column that a model of surgeries may name.
