@@ -13,16 +13,16 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.linalg import block_diag
 
+from casemix.statistics.coefficients import Estimates
 from casemix.statistics.cohort import SEED, Cohort
-from casemix.statistics.design import INTERCEPT_COLUMN, Estimates, Sample, dense, needs_fill
+from casemix.statistics.design import INTERCEPT_COLUMN, dense, needs_fill
 from casemix.statistics.imputation import impute, rubin
 from casemix.statistics.logistic import Regression, regress
+from casemix.statistics.sample import Sample
 from casemix.statistics.spec import Step
 
 
-def estimate(
-    sample: Sample, step: Step, cohort: Cohort, start: Mapping[tuple, float], inference: bool
-) -> Estimates:
+def estimate(sample: Sample, step: Step, cohort: Cohort, start: Mapping[tuple, float], inference: bool) -> Estimates:
     """`start` maps a column's key to an earlier estimate."""
     if step.scale or step.imputation == "chained":
         sample = _varying(sample)
@@ -90,9 +90,7 @@ def _pooled(fits: list[Regression], used: NDArray, rows: float, inference: bool)
     variances = np.array([found.covariance.diagonal()[used] for found in fits])
     values = {"estimate": estimates.mean(axis=0)}
     if inference and len(fits) > 1:
-        values["std_error"], values["degrees_of_freedom"] = rubin(
-            estimates, variances, max(rows - used.sum(), 1)
-        )
+        values["std_error"], values["degrees_of_freedom"] = rubin(estimates, variances, max(rows - used.sum(), 1))
     elif inference:
         values["std_error"] = np.sqrt(variances[0])
     return values
@@ -108,9 +106,7 @@ def _sullivan_points(sample: Sample, fits: list[Regression]) -> NDArray:
 
 def _regress_on_total(sample: Sample, points: NDArray) -> Regression:
     """Fit one slope for the total of the columns that have points (1 + p,), and give each its share."""
-    combine = np.column_stack(
-        [np.eye(len(sample.columns))[:, np.isnan(points[1:])], np.nan_to_num(points[1:])]
-    )
+    combine = np.column_stack([np.eye(len(sample.columns))[:, np.isnan(points[1:])], np.nan_to_num(points[1:])])
     x = sample.x @ (sparse.csr_array(combine) if sparse.issparse(sample.x) else combine)
     found = regress(x, sample.y, sample.w)
     share, used = block_diag(1, combine), (combine != 0) @ found.used

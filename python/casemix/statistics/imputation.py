@@ -54,9 +54,7 @@ def impute(x: NDArray, y: NDArray) -> list[NDArray]:
     draw = _PosteriorDraw(np.random.default_rng(SEED))
 
     def complete(seed: int) -> NDArray:
-        imputer = IterativeImputer(
-            draw, sample_posterior=True, max_iter=ROUNDS, skip_complete=True, random_state=seed
-        )
+        imputer = IterativeImputer(draw, sample_posterior=True, max_iter=ROUNDS, skip_complete=True, random_state=seed)
         return np.where(np.isnan(x), imputer.fit_transform(known)[:, :-1] * scale + center, x)
 
     return [complete(SEED + i) for i in range(IMPUTATIONS)]

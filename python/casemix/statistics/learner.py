@@ -1,6 +1,5 @@
 """The one fitter: any spec, on any weighting of one cohort's rows."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,12 +9,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from casemix.errors import CannotFit
+from casemix.statistics.coefficients import Estimates, estimates_by_stratum, table_of
 from casemix.statistics.cohort import Cohort
-from casemix.statistics.design import Column, Estimates, Sample, columns_of
+from casemix.statistics.design import Column, columns_of
 from casemix.statistics.estimation import estimate
 from casemix.statistics.fitted import KEY, Fit
 from casemix.statistics.pools import learn_pools, rows_by_stratum
 from casemix.statistics.remarks import notes_on, warnings_on
+from casemix.statistics.sample import Sample
 from casemix.statistics.scoring import step_log_odds
 from casemix.statistics.selection import select
 from casemix.statistics.shrinkage import shrink
@@ -36,7 +37,7 @@ class Learner:
         start: an earlier fit, which saves iterations and does not change the result.
         inference: whether to add standard errors, intervals, notes and warnings.
         """
-        cohort, starts = self.cohort, _estimates_by_stratum(start)
+        cohort, starts = self.cohort, estimates_by_stratum(start)
         weights = np.ones(len(cohort)) if weights is None else weights.astype(float)
         fit = Fit(pd.DataFrame(columns=KEY))
         found: dict[int, dict[str, Estimates]] = {}
@@ -58,14 +59,12 @@ class Learner:
                 name: prepared.fit(rows, w[rows], rejected, starts[step.number, name], inference)
                 for name, rows in rows_by_stratum(step, fit, cohort, w).items()
             }
-            fit = replace(fit, coefficients=_table(found))
+            fit = replace(fit, coefficients=table_of(found))
             if inference:
                 fit.notes.extend(label + note for note in notes_on(step, strata))
                 fit.warnings.extend(label + warning for warning in warnings_on(strata))
         if not found:
-            raise CannotFit(
-                "Every row has the event." if weights @ cohort.outcome else "There are no events."
-            )
+            raise CannotFit("Every row has the event." if weights @ cohort.outcome else "There are no events.")
         return fit
 
     def log_odds(self, fit: Fit) -> dict[int, NDArray]:
@@ -98,9 +97,7 @@ class _PreparedStep:
         kept = {column.group for estimates in before.values() for column in estimates.columns}
         return {column for column in self.inherited if column.group not in kept}
 
-    def fit(
-        self, rows: NDArray, w: NDArray, rejected: set[Column], start: dict, inference: bool
-    ) -> Estimates:
+    def fit(self, rows: NDArray, w: NDArray, rejected: set[Column], start: dict, inference: bool) -> Estimates:
         """One stratum: these rows of the cohort, with the weights w."""
         step, is_shrunk = self.step, any(term.shrink for term in self.step.terms)
         if is_shrunk and not step.selection:
@@ -118,27 +115,6 @@ def _prepare(steps: Sequence[Step], cohort: Cohort) -> Iterator[_PreparedStep]:
     terms: tuple[Term, ...] = ()
     for step in steps:
         own = {term.name for term in step.terms}
-        inherited = [
-            replace(term, candidate=False) for term in terms if step.cumulative and term.name not in own
-        ]
+        inherited = [replace(term, candidate=False) for term in terms if step.cumulative and term.name not in own]
         terms = (*inherited, *step.terms)
         yield _PreparedStep(replace(step, terms=terms), cohort, columns_of(inherited, cohort))
-
-
-def _estimates_by_stratum(fit: Fit | None) -> dict[tuple[int, str], dict[tuple, float]]:
-    estimates: dict[tuple[int, str], dict[tuple, float]] = defaultdict(dict)
-    if fit:
-        for step, stratum, term, level, value in fit.coefficients[[*KEY, "estimate"]].to_numpy(
-            object, na_value=None
-        ):
-            estimates[step, stratum][term, level] = value
-    return estimates
-
-
-def _table(found: dict[int, dict[str, Estimates]]) -> pd.DataFrame:
-    fits = [(step, name, estimates) for step, strata in found.items() for name, estimates in strata.items()]
-    keys = [(step, name, *column.key) for step, name, estimates in fits for column in estimates.columns]
-    table = pd.DataFrame(keys, columns=KEY, dtype=object).astype({"step": int, "stratum": str, "term": str})
-    for name in dict.fromkeys(name for *_, estimates in fits for name in estimates.values):
-        table[name] = np.concatenate([e.values.get(name, np.full(len(e.columns), np.nan)) for *_, e in fits])
-    return table

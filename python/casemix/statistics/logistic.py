@@ -143,7 +143,7 @@ def _maximum_likelihood(z: Matrix, y: NDArray, w: NDArray, start: NDArray) -> tu
 
 
 def _firth(z: Matrix, y: NDArray, w: NDArray, beta: NDArray) -> tuple[NDArray, NDArray]:
-    """Maximise log L + log det(information) / 2, then refit the intercept alone (Puhr 2017).
+    """Maximise log L + log det(information) / 2, then refit the intercept alone, as R's flic does.
 
     The penalty acts as h / 2 more events and h / 2 more non-events at a row of leverage h. The covariance is
     that of the data so augmented, as in R's logistf.

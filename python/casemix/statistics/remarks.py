@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from casemix.statistics.design import Estimates
+from casemix.statistics.coefficients import Estimates
 from casemix.statistics.fitted import UNSTRATIFIED
 from casemix.statistics.imputation import IMPUTATIONS
 from casemix.statistics.pools import POOLS

@@ -80,9 +80,7 @@ def _cross_validate(folds: list[Part], penalty: NDArray, start: NDArray, inverse
 
 def _information(parts: list[Part], beta: NDArray) -> sparse.csc_array:
     risks = (expit(z @ beta) for z, _, _ in parts)
-    return sum(
-        z.T @ (sparse.diags_array(w * p * (1 - p)) @ z) for (z, _, w), p in zip(parts, risks, strict=True)
-    )
+    return sum(z.T @ (sparse.diags_array(w * p * (1 - p)) @ z) for (z, _, w), p in zip(parts, risks, strict=True))
 
 
 def _inverse(gram: sparse.csc_array, penalty: NDArray) -> LinearOperator:

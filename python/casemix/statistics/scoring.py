@@ -21,9 +21,7 @@ def step_log_odds(fit: Fit, step: Step, cohort: Cohort, risk: NDArray | None) ->
     strata, stratum = stratum_of_rows(step, fit, cohort)
     own_stratum = pd.Index(strata).get_indexer(table["stratum"])
     center, scale, fill = (
-        table[name].astype(float).fillna(default).to_numpy()
-        if name in table
-        else np.full(len(table), default)
+        table[name].astype(float).fillna(default).to_numpy() if name in table else np.full(len(table), default)
         for name, default in _DEFAULTS.items()
     )
     slope = table["estimate"].to_numpy(dtype=float) / scale

@@ -9,17 +9,16 @@ from scipy import sparse
 from scipy.stats import entropy
 
 from casemix.statistics.cohort import Cohort
-from casemix.statistics.design import Column, Sample, deal_patients, dense
+from casemix.statistics.design import Column, dense
 from casemix.statistics.logistic import regress
 from casemix.statistics.metrics import concordance
+from casemix.statistics.sample import Sample, deal_patients
 from casemix.statistics.significance import score_tests
 from casemix.statistics.spec import Term
 from casemix.statistics.stepwise import stepwise
 
 
-def information_gain(
-    sample: Sample, cohort: Cohort, *, min_gain: float = 0.01, bins: int = 10
-) -> list[Column]:
+def information_gain(sample: Sample, cohort: Cohort, *, min_gain: float = 0.01, bins: int = 10) -> list[Column]:
     """Keep what tells more than `min_gain` bits of the outcome, taken alone (Kružík 2012).
 
     A group stays if any of its variables does. Numbers are cut into bins of equal count.
@@ -33,9 +32,7 @@ def information_gain(
         return _gain(_binned(x[:, places].sum(axis=1), sample.w, bins), sample.y, sample.w)
 
     return sample.columns_in(
-        group
-        for group in sample.candidates()
-        if any(gain(group, sample.columns[j].term) > min_gain for j in group)
+        group for group in sample.candidates() if any(gain(group, sample.columns[j].term) > min_gain for j in group)
     )
 
 
@@ -54,11 +51,7 @@ def _gain(cell: NDArray, y: NDArray, w: NDArray) -> float:
     if not known.any():
         return 0.0
     table = sparse.coo_array((w[known], (cell[known].astype(int), y[known]))).toarray()
-    bits = (
-        entropy(table.sum(axis=0), base=2)
-        + entropy(table.sum(axis=1), base=2)
-        - entropy(table.ravel(), base=2)
-    )
+    bits = entropy(table.sum(axis=0), base=2) + entropy(table.sum(axis=1), base=2) - entropy(table.ravel(), base=2)
     return float(bits * table.sum() / w.sum())
 
 
@@ -66,9 +59,7 @@ def forward_c(sample: Sample, cohort: Cohort, *, folds: int = 5) -> list[Column]
     """Offer each candidate once, strongest first, and keep it if the cross-validated c-statistic rises."""
     sample, forced, groups = sample.filled(), sample.forced(), sample.candidates()
     fold = deal_patients(cohort, sample.rows, folds)
-    splits = [
-        (sample.take(np.flatnonzero(fold != k)), sample.take(np.flatnonzero(fold == k))) for k in range(folds)
-    ]
+    splits = [(sample.take(np.flatnonzero(fold != k)), sample.take(np.flatnonzero(fold == k))) for k in range(folds)]
     splits = [(train, test) for train, test in splits if train.has_both_outcomes and test.has_both_outcomes]
     if not splits:
         return []

@@ -8,19 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from casemix.statistics.coefficients import Estimates
 from casemix.statistics.cohort import Cohort
-from casemix.statistics.design import (
-    INTERCEPT_COLUMN,
-    Column,
-    Entries,
-    Estimates,
-    deal_patients,
-    entries,
-    needs_fill,
-    references,
-)
+from casemix.statistics.design import INTERCEPT_COLUMN, Column, Entries, entries, needs_fill, references
 from casemix.statistics.logistic import with_intercept
 from casemix.statistics.ridge import FOLDS, Part, ridge
+from casemix.statistics.sample import deal_patients
 from casemix.statistics.spec import Step, Term
 
 MIN_ROWS_PER_LEVEL = 10

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from scipy.special import expit, log_ndtr
 from scipy.stats import chi2
 
-from casemix.statistics.design import Sample
 from casemix.statistics.logistic import OWN_VARIANCE, Regression, information, with_intercept
+from casemix.statistics.sample import Sample
 
 
 def score_tests(sample: Sample, model: list[int], found: Regression, groups: list[list[int]]) -> NDArray:

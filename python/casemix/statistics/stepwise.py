@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from casemix.errors import CasemixError
 from casemix.statistics.cohort import Cohort
-from casemix.statistics.design import Column, Sample
+from casemix.statistics.design import Column
 from casemix.statistics.logistic import Regression, regress
+from casemix.statistics.sample import Sample
 from casemix.statistics.significance import score_tests, wald_tests
 
 MIN_EVENTS_FOR_POSITIVE_POINTS = 5
@@ -42,9 +43,7 @@ def stepwise(
     rows = sample.totals()
     often = _rows_of_any_urgency(sample, rows) >= min_rows_per_month * _months(cohort.month[sample.rows])
     enough = often & (rows >= min_rows) & (sample.totals(sample.y) >= min_events)
-    sample = sample.only_candidates(
-        sample.columns_in(g for g in sample.candidates() if enough[g].any())
-    ).filled()
+    sample = sample.only_candidates(sample.columns_in(g for g in sample.candidates() if enough[g].any())).filled()
     sample = sample.only_candidates(_screened(sample, screen, screen_p, events_per_candidate))
 
     search = _Search(sample.distinct()[0])
@@ -77,9 +76,7 @@ def _rows_of_any_urgency(sample: Sample, rows: NDArray) -> NDArray:
     return np.array([totals[procedure] for procedure in procedures])
 
 
-def _screened(
-    sample: Sample, screen: str | None, screen_p: float, events_per_candidate: float
-) -> list[Column]:
+def _screened(sample: Sample, screen: str | None, screen_p: float, events_per_candidate: float) -> list[Column]:
     if screen not in (None, "none", "adjusted", "chi_squared"):
         raise CasemixError(f"selection.screen is {screen!r}; use none, adjusted or chi_squared.")
     # Beside the intercept alone, the score test is Pearson's chi-squared.
@@ -109,9 +106,7 @@ class _Search:
     def refit(self, kept: list[list[int]]) -> None:
         self.kept, self.model = kept, list(chain(self.sample.forced(), *kept))
         places = [0, *(1 + j for j in self.model)]
-        self.found = regress(
-            self.sample.x[:, self.model], self.sample.y, self.sample.w, self.estimates[places]
-        )
+        self.found = regress(self.sample.x[:, self.model], self.sample.y, self.sample.w, self.estimates[places])
         self.estimates[places] = self.found.estimates
 
     def run(self, enter: float, stay: float) -> None:

@@ -46,9 +46,7 @@ def test_scaling_and_the_mean_equal_doing_both_by_hand():
     outcome = draw(random, urea / 10 - 2)
     urea[:100] = np.nan
     labs = values_of(np.column_stack([urea, np.full(500, np.nan)]), ["urea", "never"])
-    learner = learner_of(
-        cohort_of(outcome, {"labs": labs}), Term("labs", "values"), imputation="mean", scale=True
-    )
+    learner = learner_of(cohort_of(outcome, {"labs": labs}), Term("labs", "values"), imputation="mean", scale=True)
     fit = learner.fit()
     expected = statsmodels_fit(outcome, np.nan_to_num(urea, nan=np.nanmean(urea)) / 29)
     assert_allclose(by_name(fit), expected.params, rtol=1e-6)

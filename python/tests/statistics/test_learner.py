@@ -110,17 +110,13 @@ def test_log_odds_follow_the_formula_from_plain_rows():
         sex=["male", "female", "male", "female"],
     )
     terms = "age", SEX, Term("slope", by="sex"), Term("flags", "flags"), Term("labs", "values")
-    scores = learner_of(cohort, *terms, strata=Strata("group")).log_odds(
-        Fit(table, {1: {"x": "a", None: "b"}})
-    )
+    scores = learner_of(cohort, *terms, strata=Strata("group")).log_odds(Fit(table, {1: {"x": "a", None: "b"}}))
     assert_allclose(scores[1], [-1 + 2 + 0.5 + 0, -1 + 4 + 4, -2 - 3 + 0.25, -2 + 0.25])
 
 
 def test_a_step_builds_on_the_risk_of_the_one_before():
     cohort = stays(3)
-    spec = Spec(
-        "two", (Step((Term("age"), SEX), number=0), Step((Term("base", "risk"), Term("flags", "flags"))))
-    )
+    spec = Spec("two", (Step((Term("age"), SEX), number=0), Step((Term("base", "risk"), Term("flags", "flags")))))
     learner = Learner(spec, cohort)
     scores = learner.log_odds(learner.fit())
     expected = statsmodels_fit(cohort.outcome, scores[0], cohort.items["flags"].values.toarray())
@@ -146,9 +142,7 @@ STEPS = {
     "shrinkage": Step((Term("age"), SEX, *SHRUNK)),
     "stepwise": Step(CANDIDATES, selection={"method": "stepwise", "points": True, "min_rows": 100}),
     "forward_c": Step((*CANDIDATES, LABS), selection={"method": "forward_c", "folds": 3}),
-    "chained": Step(
-        (*CANDIDATES, LABS), selection={"method": "information_gain"}, imputation="chained", scale=True
-    ),
+    "chained": Step((*CANDIDATES, LABS), selection={"method": "information_gain"}, imputation="chained", scale=True),
     "mixed": Step((*CANDIDATES, *SHRUNK), selection={"method": "stepwise"}, strata=Strata("sex", 60)),
 }
 every_step = pytest.mark.parametrize("name", STEPS)

@@ -66,6 +66,4 @@ def test_a_start_near_or_far_changes_nothing(start):
     random = np.random.default_rng(2)
     x = random.normal(size=(300, 1))
     y = draw(random, x[:, 0])
-    assert_allclose(
-        regress(x, y, np.ones(300), np.array(start)).estimates, statsmodels_fit(y, x).params, rtol=1e-6
-    )
+    assert_allclose(regress(x, y, np.ones(300), np.array(start)).estimates, statsmodels_fit(y, x).params, rtol=1e-6)

@@ -52,9 +52,7 @@ def test_points_are_those_planted_and_share_one_slope():
     age, flags = random.normal(size=40_000), random.random((40_000, 8)) < 0.1
     points = np.array([1, 2, 4, -2])
     outcome = draw(random, -2 + age + 0.5 * flags[:, :4] @ points)
-    fit = stepwise_fit(
-        cohort_of(outcome, {"flags": flags_of(flags)}, age=age), "age", points=True, enter=0.001
-    )
+    fit = stepwise_fit(cohort_of(outcome, {"flags": flags_of(flags)}, age=age), "age", points=True, enter=0.001)
     expected = statsmodels_fit(outcome, age, flags[:, :4] @ points)
     assert by_name(fit, "points").dropna().to_dict() == {"f0": 1, "f1": 2, "f2": 4, "f3": -2}
     assert_allclose(by_name(fit), [*expected.params[:2], *expected.params[2] * points], rtol=1e-6)
@@ -113,9 +111,7 @@ def test_a_group_stays_whole_and_a_candidate_never_measured_goes(method):
     random = np.random.default_rng(4)
     age, noise = random.normal(size=(2, 1500))
     site = random.choice(list("abc"), 1500)
-    cohort = cohort_of(
-        draw(random, -1 + age + 1.5 * (site == "b")), age=age, noise=noise, site=site, bmi=np.nan
-    )
+    cohort = cohort_of(draw(random, -1 + age + 1.5 * (site == "b")), age=age, noise=noise, site=site, bmi=np.nan)
     terms = [Term(name, group="spline", candidate=True) for name in ("age", "noise")]
     terms += [Term("site", "category", candidate=True), Term("bmi", candidate=True)]
     fit = learner_of(cohort, *terms, selection={"method": method}).fit()

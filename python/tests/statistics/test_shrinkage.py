@@ -58,9 +58,7 @@ def test_a_rare_level_has_no_term_and_terms_not_shrunk_are_left_alone():
     outcome = draw(random, (age - 70) / 15 + (sex == "m"))
     group = np.repeat(["nine", "ten", "common"], [9, 10, 2981])
     found = by_name(
-        learner_of(
-            cohort_of(outcome, age=age, sex=sex, group=group), "age", Term("sex", "category"), GROUP
-        ).fit()
+        learner_of(cohort_of(outcome, age=age, sex=sex, group=group), "age", Term("sex", "category"), GROUP).fit()
     )
     assert list(found.index) == ["intercept", "age", "f", "m", "common", "ten"]
     assert_allclose(found[["age", "m"]], statsmodels_fit(outcome, age, sex == "m").params[1:], rtol=0.01)
@@ -78,9 +76,7 @@ def test_numbers_that_are_yes_or_no_are_shrunk_like_flags():
     random = np.random.default_rng(2)
     table = random.random((N, 20)) < np.linspace(0.003, 0.2, 20)
     numbers = {f"f{j}": column.astype(np.int8) for j, column in enumerate(table.T)}
-    cohort = cohort_of(
-        draw(random, -2 + table @ random.normal(0, 0.3, 20)), {"flags": flags_of(table)}, **numbers
-    )
+    cohort = cohort_of(draw(random, -2 + table @ random.normal(0, 0.3, 20)), {"flags": flags_of(table)}, **numbers)
     as_flags = learner_of(cohort, Term("flags", "flags", shrink=True)).fit()
     as_numbers = learner_of(cohort, *(Term(name, shrink=True) for name in numbers)).fit()
     pd.testing.assert_series_equal(by_name(as_numbers), by_name(as_flags))
