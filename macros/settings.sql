@@ -48,12 +48,13 @@
 {% endmacro %}
 
 
-{# A var's value, or the `override` that a public macro was given. #}
+{# The `override` that a public macro was given, or else the var, the preset's table, or the default. #}
 {% macro setting(name, override=none) %}
     {% set default = casemix.defaults()[name] %}
     {% set value = override if override is not none else var('casemix_' ~ name, none) %}
     {% if value is none %}
-        {{ return(default) }}
+        {% set query = casemix.preset().get('tables', {}).get(name) if default is none else none %}
+        {{ return(casemix.preset_query(name, query) if query else default) }}
     {% endif %}
 
     {# A var set through env_var() arrives as text. #}

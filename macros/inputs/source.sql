@@ -1,44 +1,81 @@
 {# Where an input table comes from: `from` is a relation or subquery, and `columns` gives the `sql` and
    `type` of each contract or passed-through column that it has. None if the table is absent or not built.
-   A public macro gives its own `relation` and `renames`; otherwise they come from the vars. #}
+   A public macro gives its own `relation` and `renames`; otherwise they come from the vars and the preset. #}
 {% macro input_source(table, relation=none, renames={}) %}
     {% set contract = casemix.contract()[table] %}
-    {% set passthrough = [] %}
+    {% set extras, recoding = [], none %}
     {% if relation is none %}
         {% set relation = casemix.setting(table) %}
         {% do casemix.require_known(casemix.setting('columns'), casemix.contract(), 'casemix_columns') %}
-        {% set renames = casemix.setting('columns').get(table, {}) %}
-        {% set passthrough = casemix.passthrough_columns() if table == 'encounters' else [] %}
+        {% set renames = casemix.setting('columns').get(table) or {} %}
+        {% set recoding = casemix.preset().get('recodings', {}).get(table) %}
+        {% set extras = casemix.passthrough_columns() if table == 'encounters' else recoding.reads if recoding else [] %}
     {% endif %}
-    {% if relation is none or not casemix.is_built(relation) %}
+    {% if relation is none or relation is false or not casemix.is_built(relation) %}
         {{ return(none) }}
     {% endif %}
     {% if '__dbt__cte__' in relation | string %}
         {% do casemix.fail(table ~ ' is an ephemeral model, whose columns cannot be looked up. Make it a view.') %}
     {% endif %}
 
+    {% set names = contract.columns | list + extras %}
+    {% do casemix.require_kind(renames, {}, 'casemix_columns: ' ~ table) %}
+    {% do casemix.require_known(renames, names, 'casemix_columns: ' ~ table) %}
     {% set found = casemix.columns_of(relation) %}
-    {% do casemix.require_known(renames, contract.columns, 'casemix_columns: ' ~ table) %}
     {% set columns = {} %}
-    {% for name in contract.columns | list + passthrough %}
-        {% set key = casemix.column_key(renames.get(name, name)) %}
-        {% if key in found %}
-            {% do columns.update({name: found[key]}) %}
-        {% elif name in renames or name in passthrough %}
-            {% do casemix.fail(
-                table ~ ' has no column "' ~ renames.get(name, name) ~ '". Correct '
-                ~ ('casemix_columns.' if name in renames else 'casemix_passthrough.')
-            ) %}
-        {% endif %}
+    {% for name in names if name in renames or casemix.column_key(name) in found %}
+        {% set column = casemix._mapped_column(table, relation, found, renames.get(name, name)) %}
+        {% do columns.update({name: column} if column else {}) %}
     {% endfor %}
 
-    {% for choices in contract.required if not choices | select('in', columns) | list %}
+    {% for choices in contract.required + extras | batch(1) | list if not choices | select('in', columns) | list %}
         {% do casemix.fail(
-            table ~ ' needs the column ' ~ choices | join(' or ') ~ '. Add it, or give its name in casemix_columns: {'
+            table ~ ' has no column "' ~ choices[0] ~ '". Correct casemix_passthrough.' if table == 'encounters' and choices[0] in extras
+            else table ~ ' needs the column ' ~ choices | join(' or ') ~ '. Add it, or give its name in casemix_columns: {'
             ~ table ~ ': {' ~ choices[0] ~ ': your_column}}.'
         ) %}
     {% endfor %}
-    {{ return({'from': relation, 'columns': columns, 'is_staged': 'unreadable_columns' in found}) }}
+    {% set source = {'from': relation, 'columns': columns, 'is_staged': 'unreadable_columns' in found} %}
+    {% if columns.values() | reject('mapping') | list %}
+        {% set source = casemix.unpivoted(table, source, renames) %}
+    {% endif %}
+    {{ return(recoding.macro(source) if recoding else source) }}
+{% endmacro %}
+
+
+{# What one entry of casemix_columns stands for: a column, none, or a list of those if the table is wide. #}
+{% macro _mapped_column(table, relation, found, entry) %}
+    {% if entry is none %}
+        {{ return(none) }}
+    {% elif entry is boolean %}
+        {{ return({'sql': casemix.literal(entry), 'type': 'boolean'}) }}
+    {% elif entry is mapping %}
+        {% do casemix.require_known(entry or [''], ['sql'], 'casemix_columns: ' ~ table) %}
+        {% set probe = casemix.columns_of('(select (' ~ entry.sql ~ ') as computed from ' ~ relation ~ ' as supplied)') %}
+        {{ return({'sql': '(' ~ entry.sql ~ ')', 'type': probe.computed.type}) }}
+    {% endif %}
+
+    {% set entries = casemix.wide_entries(table, entry) %}
+    {% if entries is not none %}
+        {% set columns = [] %}
+        {% for one in entries %}
+            {% do columns.append(casemix._mapped_column(table, relation, found, one)) %}
+        {% endfor %}
+        {{ return(columns) }}
+    {% elif casemix.column_key(entry) not in found %}
+        {% do casemix.fail(table ~ ' has no column "' ~ entry ~ '". Correct casemix_columns.') %}
+    {% endif %}
+    {{ return(found[casemix.column_key(entry)]) }}
+{% endmacro %}
+
+
+{# An input_source() of `rows` that have the contract's names, and these `types`. #}
+{% macro subquery_source(rows, types) %}
+    {% set columns = {} %}
+    {% for name, type in types.items() %}
+        {% do columns.update({name: {'sql': name, 'type': type}}) %}
+    {% endfor %}
+    {{ return({'from': rows, 'columns': columns, 'is_staged': false}) }}
 {% endmacro %}
 
 

@@ -12,6 +12,9 @@
             {% do present.update({table ~ '.' ~ name: has_rows and name in source.columns}) %}
         {% endfor %}
 
+        {% if has_rows %}
+            {% do casemix.check_value_maps(table, source) %}
+        {% endif %}
         {% if has_rows and table in ['encounters', 'surgeries'] %}
             {% do casemix._require_one_row_each(table, source, rows, contract.required[0][0]) %}
         {% elif has_rows and table == 'diagnoses' %}

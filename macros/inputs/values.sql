@@ -19,7 +19,7 @@
 
     {% set text = casemix._as_text(supplied) %}
     {% if value_map %}
-        {% set text = casemix._mapped(text, value_map) %}
+        {% set text = casemix.mapped_values(text, supplied.type, value_map, label) %}
     {% endif %}
     {% set is_typed = not value_map and {'integer': 'double', 'date': 'timestamp'}.get(supplied.type, supplied.type) == {'date': 'timestamp'}.get(type, type) %}
 
@@ -57,21 +57,6 @@
     {% set text = casemix.cast_to('text', supplied.sql) %}
     {{ return(casemix.replace_matches(text, '[.]0*$') if supplied.type == 'double' else text) }}
 {% endmacro %}
-
-
-{# The user's own spellings, from casemix_values. The key "*" takes every other value that is not missing. #}
-{% macro _mapped(text, value_map) -%}
-    case
-        {%- for old, new in value_map.items() if old != '*' %}
-        when lower(trim({{ text }})) = {{ casemix.literal(old | string | trim | lower) }} then {{ casemix.literal(new if new is none else new | string) }}
-        {%- endfor %}
-        {%- if '*' in value_map %}
-        when lower(trim({{ text }})) not in ({{ casemix.literals(casemix.missing_spellings()) }})
-            then {{ casemix.literal(value_map['*'] if value_map['*'] is none else value_map['*'] | string) }}
-        {%- endif %}
-        else {{ text }}
-    end
-{%- endmacro %}
 
 
 {% macro missing_spellings() %}

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from casemix.errors import CasemixError
-from casemix.files.tables import find_tables, load_tables
+from casemix.files.tables import find_inputs, load_tables
 from casemix.files.workspace import DATABASE, NAME, SEEDS, draft_of, write_project
 from casemix.modelling import ALL_DATES, fit_models
 from casemix.report.page import REPORT, write_report
@@ -21,9 +21,7 @@ AFTER_FITTING = ["tag:casemix_risk", "tag:casemix_reporting", models.SEED.name, 
 
 
 def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, earlier: Path | None = None) -> None:
-    files = find_tables(folder)
-    if "encounters" not in files:
-        raise CasemixError(f"{folder} has no encounters file, such as encounters.csv or encounters.parquet.")
+    files, variables = find_inputs(folder, variables)
     with draft_of(out) as draft:
         with stage(f"Read {', '.join(path.name for path in files.values())}"):
             load_tables(draft / DATABASE, files)

@@ -1,6 +1,8 @@
 """Which of a folder's files become which tables."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -12,20 +14,58 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet")
 # Found so that they are refused, not passed over.
 SPREADSHEETS = (".xlsx", ".xls", ".xlsm", ".ods")
 SCHEMA = "inputs"
+# What each preset reads, its stays first. The rest of such a folder is large, and is left alone.
+PRESET_FILES = {
+    "mimic_iv": ("admissions", "patients", "diagnoses_icd", "procedures_icd", "labevents"),
+    "tuva": ("encounter", "patient", "condition", "procedure", "lab_result"),
+}
 
 
-def find_tables(folder: Path, names: tuple[str, ...] = TABLES) -> dict[str, Path]:
+def find_inputs(folder: Path, variables: dict[str, Any]) -> tuple[dict[str, Path], dict[str, Any]]:
+    """The file to load under each name, and the variables with each input pointed at its file."""
     if not folder.is_dir():
         raise CasemixError(f"{folder} is not a folder. Name the folder that holds encounters.csv and the rest.")
-    found = {}
-    for path in sorted(folder.iterdir()):
+    named = {table: variables[f"casemix_{table}"] for table in TABLES if variables.get(f"casemix_{table}") is not None}
+    paths = _by_name(folder.iterdir(), set(TABLES) - set(named))
+    paths |= {table: _named_file(folder, table, name) for table, name in named.items() if name is not False}
+
+    files: dict[str, Path] = {}
+    pointers = {}
+    for table, path in paths.items():
+        # A wide file that feeds several tables is loaded once.
+        name = next((name for name, loaded in files.items() if loaded == path), table)
+        files[name] = path
+        pointers[f"casemix_{table}"] = f"{{{{ source('{SCHEMA}', '{name}') }}}}"
+
+    if published := PRESET_FILES.get(str(variables.get("casemix_preset"))):
+        files |= _by_name([*folder.iterdir(), *folder.glob("*/*")], set(published))
+        pointers["casemix_preset_schema"] = SCHEMA
+    stays = published[0] if published else "encounters"
+    if "encounters" not in paths and stays not in files:
+        raise CasemixError(
+            f"{folder} has no {stays} file, such as {stays}.csv or {stays}.parquet. Name another with "
+            f"casemix_encounters, or set casemix_preset to the layout of the folder: {', '.join(PRESET_FILES)}."
+        )
+    return files, variables | pointers
+
+
+def _by_name(paths: Iterable[Path], names: set[str]) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for path in sorted(paths):
         name, _, suffix = (part.strip() for part in path.name.lower().partition("."))
         if name not in names or f".{suffix}" not in SUFFIXES + SPREADSHEETS:
             continue
         if name in found:
-            raise CasemixError(f"{found[name]} and {path.name} are both the {name} table. Move one out of the folder.")
+            raise CasemixError(f"{found[name]} and {path} are both the {name} table. Move one out of the folder.")
         found[name] = path
     return found
+
+
+def _named_file(folder: Path, table: str, name: object) -> Path:
+    path = folder / str(name)
+    if not path.is_file():
+        raise CasemixError(f"casemix_{table} is {name}, and {folder} has no such file. Give the name with its ending.")
+    return path
 
 
 def load_tables(database_path: Path, files: dict[str, Path]) -> None:

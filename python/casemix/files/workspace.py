@@ -56,12 +56,11 @@ def draft_of(out: Path) -> Iterator[Path]:
 
 
 def write_project(folder: Path, tables: list[str], variables: dict[str, Any]) -> None:
-    inputs = {f"casemix_{table}": f"{{{{ source('{SCHEMA}', '{table}') }}}}" for table in tables}
     project = {
         "name": NAME,
         "profile": NAME,
         "flags": {"send_anonymous_usage_stats": False},
-        "vars": inputs | variables,
+        "vars": variables,
     }
     sources = [{"name": SCHEMA, "tables": [{"name": table} for table in tables]}]
     _write_yaml(folder / "dbt_project.yml", project)

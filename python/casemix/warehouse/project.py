@@ -1,7 +1,6 @@
 """A dbt project that uses the package, driven in this process."""
 
 import gc
-import json
 import os
 import re
 import sys
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import yaml
 from dbt.adapters.factory import FACTORY, get_adapter_by_type
 from dbt.cli.main import dbtRunner
 from dbt_common.events.base_types import EventMsg
@@ -44,7 +44,8 @@ class Project:
             "--project-dir": self.directory,
             "--profiles-dir": profiles_dir,
             "--target": target,
-            "--vars": variables and json.dumps(variables, default=str, ensure_ascii=False),
+            # JSON would turn the keys of a value map into text, and so hide that 1 was written 01.
+            "--vars": variables and yaml.safe_dump(variables, sort_keys=False),
         }
         self._options = [str(part) for option in options.items() if option[1] for part in option]
         self.parse()

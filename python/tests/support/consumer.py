@@ -18,6 +18,7 @@ SHARED_DATA = REPOSITORY.parent / "shared" / "data"
 needs_shared_data = pytest.mark.skipif(not SHARED_DATA.is_dir(), reason=f"the real data are not at {SHARED_DATA}")
 
 SCORES = ("--select", "+tag:casemix_scores")
+STAGING = ("--select", "int_casemix__inputs", "casemix.staging")
 
 
 class Result(NamedTuple):
@@ -77,6 +78,11 @@ class Consumer:
 
     def casemix(self, *arguments):
         return casemix(*arguments, "--project-dir", self.folder)
+
+    def rows(self, sql):
+        """As lists, with None for null."""
+        found = self.query(sql).astype(object)
+        return found.where(found.notna(), None).to_numpy().tolist()
 
     def read(self, name, index=None):
         rows = self.query(f"select * from {name}")
