@@ -84,9 +84,9 @@ def _information(parts: list[Part], beta: NDArray) -> sparse.csc_array:
 
 
 def _inverse(gram: sparse.csc_array, penalty: NDArray) -> LinearOperator:
-    """(gram + diag(penalty))^-1. Levels nest, so the factors are nearly as sparse as the matrix."""
+    """(gram + diag(penalty))^-1. Levels nest, so in a minimum-degree order the factors stay sparse."""
     matrix = (gram + sparse.diags_array(penalty)).tocsc()
-    factors = splu(matrix, diag_pivot_thresh=0, options={"SymmetricMode": True})
+    factors = splu(matrix, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
     return LinearOperator(matrix.shape, factors.solve, matmat=factors.solve, dtype=float)
 
 
