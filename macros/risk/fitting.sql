@@ -24,6 +24,23 @@
 {% endmacro %}
 
 
+{# A query for each piece of SQL in a spec, by its key, which fails if that piece is wrong. #}
+{% macro condition_probes(spec) %}
+    {% set conditions = {} %}
+    {% for reason, condition in spec.exclude + spec.steps | map(attribute='exclude') | map('dictsort') | sum(start=[]) %}
+        {% do conditions.update({'population' if reason == 'outside_population' else 'exclude: ' ~ reason: condition}) %}
+    {% endfor %}
+    {% for label, condition in spec.counts.items() %}
+        {% do conditions.update({'counts: ' ~ label: condition}) %}
+    {% endfor %}
+    {% set probes = {} %}
+    {% for key, condition in conditions.items() %}
+        {% do probes.update({key: 'select count(*) as n from ' ~ casemix.grains()[spec.grain].features ~ ' as features where ' ~ condition}) %}
+    {% endfor %}
+    {{ return(probes) }}
+{% endmacro %}
+
+
 {# The queries that give a spec's cohort, within its `period` (from, until). #}
 {% macro cohort_queries(spec) %}
     {% set since, until = spec.period['from'], spec.period['until'] %}

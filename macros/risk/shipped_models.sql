@@ -26,8 +26,11 @@ pooled_inpatient:
       shrink: true
     - category: [body_system, diagnosis_group, principal_category, principal_code]
       shrink: true
-    - number: [age_years, is_emergent, is_surgical, charlson_index, laps]
+    - number: &slopes [age_years, is_emergent, is_surgical, charlson_index, laps]
       by: diagnosis_group
+      shrink: true
+    - number: *slopes
+      by: body_system
       shrink: true
 
 kp_pimr:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from casemix.errors import CasemixError
 from casemix.statistics.cohort import Cohort, Items
 from casemix.statistics.spec import Spec
 from casemix.warehouse.project import Project
@@ -33,7 +34,11 @@ class Data:
 
 def read_flow(project: Project, resolved: dict[str, Any]) -> pd.DataFrame:
     """`row_count` and `events` for each status. Those `scored` are the cohort."""
-    flow = project.query(_queries(project, resolved)["flow"])
+    try:
+        flow = project.query(_queries(project, resolved)["flow"])
+    except CasemixError:
+        _blame_condition(project, resolved)
+        raise
     return flow.astype({"status": str}).set_index("status").sort_index()
 
 
@@ -84,6 +89,14 @@ def read_data(project: Project, resolved: dict[str, Any]) -> Data:
 
 def _queries(project: Project, resolved: dict[str, Any]) -> dict[str, Any]:
     return project.macro("cohort_queries", spec=resolved)
+
+
+def _blame_condition(project: Project, resolved: dict[str, Any]) -> None:
+    for key, probe in project.macro("condition_probes", spec=resolved).items():
+        try:
+            project.query(probe)
+        except CasemixError as error:
+            raise CasemixError(f"casemix_models: {resolved['name']}: {key} is not a valid condition. {error}") from None
 
 
 def _ordered(column: pd.Series, order: np.ndarray) -> Any:

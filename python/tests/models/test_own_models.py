@@ -7,6 +7,7 @@ import statsmodels.formula.api as smf
 from scipy.special import expit
 
 from casemix.errors import CasemixError
+from casemix.modelling import ALL_DATES, fit_models
 from casemix.warehouse.project import Project
 from support.consumer import table
 
@@ -149,4 +150,4 @@ def test_a_mistake_is_refused_with_its_key_named(new_consumer):
         for spec, message in MISTAKES:
             project.config.cli_vars["casemix_models"] = {"mine": spec}
             with pytest.raises(CasemixError, match=message):
-                project.macro("resolved_specs")
+                fit_models(project, ["mine"], ALL_DATES)

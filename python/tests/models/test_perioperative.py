@@ -111,7 +111,7 @@ def test_what_is_learned_later_changes_no_earlier_risk(consumer, first_risks, ta
     before, after = first_risks["predicted_risk"], risks(consumer.build(*REBUILD))["predicted_risk"]
 
     steps = before.index.get_level_values("step")
-    is_earlier = steps < first_changed[before.index.get_level_values("surgery_id")]
+    is_earlier = steps < first_changed[before.index.get_level_values("surgery_id")].to_numpy()
     pd.testing.assert_series_equal(after[is_earlier], before[is_earlier], check_exact=True)
     assert (after != before)[~is_earlier].groupby("step").mean().min() > 0.5
 
