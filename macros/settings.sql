@@ -44,6 +44,8 @@
         'suppress_below': 5,
         'cusum_alarm': 9,
         'low_risk_below': 0.01,
+        'dimensions': [],
+        'report_model': none,
     }) }}
 {% endmacro %}
 

@@ -3,10 +3,13 @@
 from casemix.terminal import say, show_table
 from casemix.warehouse.project import Project
 
+MAX_OUTLIERS = 5
+
 
 def summarise(project: Project) -> None:
     _show_scores(project)
     _show_models(project)
+    _show_outliers(project)
 
 
 def _show_scores(project: Project) -> None:
@@ -46,3 +49,27 @@ def _show_models(project: Project) -> None:
     if rows:
         show_table("Models", ["Model", "Stays", "Observed", "Expected", "c apparent", "c held out"], rows)
         say("On the stays that a model was fitted on, expected equals observed by construction.")
+
+
+def _show_outliers(project: Project) -> None:
+    """From the published table, since a terminal's output ends up in logs."""
+    hospitals = project.query(f"""
+        select model_name, facility_id, ratio, outlier, is_suppressed
+        from {project.relation("casemix__published_mortality")}
+        where period_grain = 'all' and facility_id is not null
+            and model_name in (select model_name from {project.relation("int_casemix__model_totals")} where is_lead)
+        order by abs(ratio - 1) desc, facility_id
+    """)
+    if hospitals.empty:
+        return
+    say(f"\nHospitals under {hospitals['model_name'].iloc[0]}, with observed/expected deaths", style="bold")
+    for side in ("high", "low"):
+        flagged = hospitals[hospitals["outlier"] == side]
+        names = ", ".join(f"{row.facility_id} ({row.ratio:.2f})" for row in flagged[:MAX_OUTLIERS].itertuples())
+        rest = f" and {len(flagged) - MAX_OUTLIERS} more" if len(flagged) > MAX_OUTLIERS else ""
+        say(f"  {side.capitalize()}er than expected: {names or 'none'}{rest}")
+    if withheld := hospitals["is_suppressed"].sum():
+        say(
+            f"  Withheld for small counts: {withheld:,} of {len(hospitals):,}. casemix__facility_mortality has them all."
+        )
+    say()

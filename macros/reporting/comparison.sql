@@ -1,0 +1,62 @@
+{# Each facility's ratio in each period, judged against the facilities that share the model and the `within` columns.
+   `months` has those columns, facility_id, month_start and the additive columns. #}
+{% macro compare_facilities(months, within=[]) %}
+    {%- set peers = (['model_name'] + within) | join(', ') %}
+    with summed as ({{ casemix.period_totals(months, peers ~ ', facility_id') }}),
+
+    cells as (
+        select * from summed where period_grain = 'all' or period_start is not null
+    ),
+
+    dispersed as ({{ casemix.with_overdispersion('cells', peers ~ ', period_grain, period_start') }}),
+
+    measured as (
+        select
+            *,
+            {{ casemix.cast_to('double', 'observed') }} as deaths,
+            {{ casemix.ratio_columns() }},
+            {{ casemix.funnel_limit_columns() }}
+        from dispersed
+    )
+
+    select
+        measured.model_name,
+        totals.model_version,
+        measured.facility_id,
+        {%- for name in within %}
+        measured.{{ name }},
+        {%- endfor %}
+        measured.period_grain,
+        measured.period_start,
+        {{ casemix.is_complete('measured.period_grain', 'measured.period_start') }} as is_complete,
+        measured.encounters,
+        measured.observed,
+        measured.expected,
+        measured.ratio,
+        measured.ratio_lower,
+        measured.ratio_upper,
+        measured.ratio * totals.overall_rate as standardized_rate,
+        -- The limits alone would flag tiny hospitals as good.
+        {% set outlier -%}
+        case when ratio > limit_998_upper or ratio < limit_998_lower then
+            case when {{ casemix.log_poisson_tail('deaths', 'expected') }} < ln(0.001) then
+                case when ratio > 1 then 'high' else 'low' end
+            end
+        end
+        {%- endset -%}
+        {{ casemix.cast_to('text', outlier) }} as outlier,
+        measured.limit_95_lower,
+        measured.limit_95_upper,
+        measured.limit_998_lower,
+        measured.limit_998_upper,
+        measured.facilities,
+        measured.overdispersion,
+        measured.transfers,
+        {{ casemix.cast_to('double', 'measured.transfers') }} / measured.encounters as transfer_share,
+        case
+            when measured.transfers is not null
+                then measured.observed_without_transfers / nullif(measured.expected_without_transfers, 0)
+        end as ratio_without_transfers
+    from measured
+    inner join {{ ref('casemix', 'int_casemix__model_totals') }} as totals on measured.model_name = totals.model_name
+{% endmacro %}

@@ -1,0 +1,54 @@
+{# The rows of `cells`, with how many `facilities` share their `peers` columns, and the `overdispersion` among
+   those (tau squared in Spiegelhalter 2005). Under 10 facilities it cannot be estimated, and is zero. #}
+{% macro with_overdispersion(cells, peers) %}
+    {%- set over_peers = 'over (partition by ' ~ peers ~ ')' %}
+    with deviations as (
+        select *, 2 * (sqrt({{ casemix.cast_to('double', 'observed') }}) - sqrt(expected)) as z from {{ cells }}
+    ),
+
+    ranked as (
+        select
+            *,
+            count(*) {{ over_peers }} as facilities,
+            row_number() over (partition by {{ peers }} order by z) - 1 as place
+        from deviations
+    ),
+
+    -- A percentile is the mean of its two neighbours, weighted by nearness.
+    percentiles as (
+        select
+            *,
+            sum(z * greatest(0, 1 - abs(place - (facilities - 1) * 0.1))) {{ over_peers }} as z_10,
+            sum(z * greatest(0, 1 - abs(place - (facilities - 1) * 0.9))) {{ over_peers }} as z_90
+        from ranked
+    ),
+
+    -- 0.679 is the variance of a standard normal that is winsorised in the same way.
+    moments as (
+        select
+            *,
+            avg(power(least(greatest(z, z_10), z_90), 2)) {{ over_peers }} / 0.679 as phi,
+            sum(4 * expected) {{ over_peers }} as weights,
+            sum(power(4 * expected, 2)) {{ over_peers }} as squared_weights
+        from percentiles
+    )
+
+    select
+        *,
+        case
+            when facilities >= 10 and facilities * phi > facilities - 1
+                then (facilities * phi - (facilities - 1)) / nullif(weights - squared_weights / weights, 0)
+            else 0
+        end as overdispersion
+    from moments
+{% endmacro %}
+
+
+{# The four limits for a ratio, as columns, from `expected` and `overdispersion`. #}
+{% macro funnel_limit_columns() -%}
+    {%- for level, k in casemix.normal_quantiles().items() %}{% for side, sign in [['lower', '-'], ['upper', '+']] %}
+    case
+        when expected > 0 then power(greatest(0, 1 {{ sign }} {{ k }} * sqrt(1 / (4 * expected) + overdispersion)), 2)
+    end as limit_{{ level }}_{{ side }}{{ ',' if not loop.last }}
+    {%- endfor %}{{ ',' if not loop.last }}{% endfor %}
+{%- endmacro %}

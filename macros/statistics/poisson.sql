@@ -1,0 +1,45 @@
+{# A ratio with Byar's 95% interval, as three columns. #}
+{% macro ratio_columns() -%}
+    {%- set o = casemix.cast_to('double', 'observed') -%}
+    {{ o }} / nullif(expected, 0) as ratio,
+    case when observed = 0 then 0 else {{ casemix._byar(o, '-') }} end / nullif(expected, 0) as ratio_lower,
+    {{ casemix._byar('(' ~ o ~ ' + 1)', '+') }} / nullif(expected, 0) as ratio_upper
+{%- endmacro %}
+
+
+{% macro _byar(count, sign) -%}
+    {{ count }} * power(1 - 1 / (9 * {{ count }}) {{ sign }} {{ casemix.normal_quantiles()['95'] }} / (3 * sqrt({{ count }})), 3)
+{%- endmacro %}
+
+
+{% macro normal_quantiles() %}
+    {{ return({'95': 1.959963984540054, '998': 3.090232306167813}) }}
+{% endmacro %}
+
+
+{# The log of the Poisson chance of `o` or more where o > e, and of `o` or fewer where o < e. Both are doubles.
+   A tail is the chance of `o` itself times a continued fraction of the incomplete gamma function. Near a tail of
+   0.001, twelve terms give six digits however large the counts are, where a sum would need thousands. #}
+{% macro log_poisson_tail(o, e) %}
+    {% set above = namespace(sql=o ~ ' - ' ~ e ~ ' + 12') %}
+    {% set below = namespace(sql=e ~ ' - ' ~ o ~ ' + 24') %}
+    {% for n in range(12, 0, -1) %}
+        {% set above.sql = '{o} - {e} + {0} + {1} * {e} / ({2})'.format(n - 1, n, above.sql, o=o, e=e) %}
+        {% set below.sql = '{e} - {o} + 2 * {0} + {1} * greatest({o} - {0}, 0) / ({2})'.format(n - 1, n, below.sql, o=o, e=e) %}
+    {% endfor %}
+    {{ return(
+        '({o} * ln({e}) - {e} - {0} + ln(case when {o} > {e} then {o} / ({1}) else {e} / ({2}) end))'
+        .format(casemix._log_factorial(o), above.sql, below.sql, o=o, e=e)
+    ) }}
+{% endmacro %}
+
+
+{# Stirling's series, taken three steps up so that it holds down to zero. #}
+{% macro _log_factorial(n) -%}
+    {%- set m = '(' ~ n ~ ' + 3)' -%}
+    (
+        ({{ m }} + 0.5) * ln({{ m }}) - {{ m }} + 0.9189385332046727
+        + 1 / (12 * {{ m }}) - 1 / (360 * power({{ m }}, 3)) + 1 / (1260 * power({{ m }}, 5))
+        - ln(({{ n }} + 1) * ({{ n }} + 2) * {{ m }})
+    )
+{%- endmacro %}

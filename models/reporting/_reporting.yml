@@ -1,0 +1,528 @@
+version: 2
+
+# A column or a config is described where it first appears (&), and referred to after that (*).
+models:
+  - name: casemix__mortality_monthly
+    description: >-
+      One row per model, facility, diagnosis group and month. Every measure can be summed, so sum first and divide
+      after, within one model. Small counts are not suppressed.
+    config: &aggregate
+      tags: [casemix_aggregate]
+      contract: {enforced: true}
+    columns:
+      - &model_name
+        name: model_name
+        data_type: string
+        description: The model whose risks are counted.
+      - &model_version
+        name: model_version
+        data_type: string
+        description: Its version.
+      - &facility_id
+        name: facility_id
+        data_type: string
+        description: The facility. Stays that name none share the null row.
+      - &diagnosis_group
+        name: diagnosis_group
+        data_type: string
+        description: The group of the principal diagnosis.
+      - &month_start
+        name: month_start
+        data_type: date
+        description: The first day of the month of discharge; null for undated stays.
+      - &encounters
+        name: encounters
+        data_type: bigint
+        description: Stays that were scored and have a known outcome.
+      - &observed
+        name: observed
+        data_type: bigint
+        description: Deaths among them, or events of the model's own outcome.
+      - &expected
+        name: expected
+        data_type: &double "{{ {'postgres': 'float8', 'redshift': 'float8', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+        description: The sum of their risks.
+      - name: variance
+        data_type: *double
+        description: The sum of p(1 - p), which is the variance of observed.
+      - &transfers
+        name: transfers
+        data_type: bigint
+        description: Stays that ended in a transfer out; null if that is known for none.
+      - name: observed_without_transfers
+        data_type: bigint
+        description: Observed, less the stays that were transferred out.
+      - name: expected_without_transfers
+        data_type: *double
+        description: Expected, less the stays that were transferred out.
+
+  - name: casemix__facility_mortality
+    description: >-
+      One row per model, facility and period, judged against the other facilities in that period. Small counts are not
+      suppressed.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *model_version
+      - *facility_id
+      - &period_grain
+        name: period_grain
+        data_type: string
+        description: all, year, quarter or month. Undated stays count only in all.
+      - &period_start
+        name: period_start
+        data_type: date
+        description: The first day of the period of discharge; null for all.
+      - &is_complete
+        name: is_complete
+        data_type: boolean
+        description: False if the model's first or last discharge cuts the period short.
+      - *encounters
+      - *observed
+      - *expected
+      - &ratio
+        name: ratio
+        data_type: *double
+        description: Observed over expected. On the stays that a model was fitted on, it is 1 overall by construction.
+      - &ratio_lower
+        name: ratio_lower
+        data_type: *double
+        description: The lower end of the ratio's 95% Poisson interval, by Byar's method.
+      - &ratio_upper
+        name: ratio_upper
+        data_type: *double
+        description: The upper end of that interval.
+      - &standardized_rate
+        name: standardized_rate
+        data_type: *double
+        description: The ratio times the death rate of all facilities over all time.
+      - &outlier
+        name: outlier
+        data_type: string
+        description: high or low if the ratio is outside the 99.8% limits and its exact Poisson tail is under 0.001.
+      - &limit_95_lower
+        name: limit_95_lower
+        data_type: *double
+        description: The lower 95% funnel limit for the ratio.
+      - &limit_95_upper
+        name: limit_95_upper
+        data_type: *double
+        description: The upper 95% funnel limit for the ratio.
+      - &limit_998_lower
+        name: limit_998_lower
+        data_type: *double
+        description: The lower 99.8% funnel limit for the ratio.
+      - &limit_998_upper
+        name: limit_998_upper
+        data_type: *double
+        description: The upper 99.8% funnel limit for the ratio.
+      - &facilities
+        name: facilities
+        data_type: bigint
+        description: How many facilities are compared. Under 10, the limits are Poisson limits, which flag too readily.
+      - &overdispersion
+        name: overdispersion
+        data_type: *double
+        description: Tau squared, the variance between facilities of the square root of the ratio, beyond chance.
+      - *transfers
+      - &transfer_share
+        name: transfer_share
+        data_type: *double
+        description: The share of stays that were transferred out, which count as survivors.
+      - &ratio_without_transfers
+        name: ratio_without_transfers
+        data_type: *double
+        description: The ratio among the other stays.
+
+  - name: casemix__dimension_mortality
+    description: >-
+      One row per model, facility, dimension, value and period, judged against the other facilities that have the value
+      in that period. Small counts are not suppressed.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *model_version
+      - *facility_id
+      - name: dimension
+        data_type: string
+        description: diagnosis_group, or the name of a column of casemix__encounters.
+      - name: value
+        data_type: string
+        description: Its value, as text. Stays without one share the null row.
+      - *period_grain
+      - *period_start
+      - *is_complete
+      - *encounters
+      - *observed
+      - *expected
+      - *ratio
+      - *ratio_lower
+      - *ratio_upper
+      - *standardized_rate
+      - *outlier
+      - *limit_95_lower
+      - *limit_95_upper
+      - *limit_998_lower
+      - *limit_998_upper
+      - *facilities
+      - *overdispersion
+      - *transfers
+      - *transfer_share
+      - *ratio_without_transfers
+
+  - name: casemix__calibration_monthly
+    description: One row per active model of stays and month, over all facilities. A ratio that leaves 1 shows drift.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *model_version
+      - *month_start
+      - *is_complete
+      - *encounters
+      - *observed
+      - *expected
+      - *ratio
+      - *ratio_lower
+      - *ratio_upper
+      - name: brier
+        data_type: *double
+        description: The mean squared difference between outcome and risk.
+
+  - name: casemix__cusum
+    description: One row per model, facility and day with a discharge. A day's step can show one patient's outcome.
+    config: &patient_level
+      tags: [casemix_patient_level]
+      contract: {enforced: true}
+    columns:
+      - *model_name
+      - *model_version
+      - *facility_id
+      - &discharge_date
+        name: discharge_date
+        data_type: date
+        description: The day of discharge.
+      - *encounters
+      - *observed
+      - *expected
+      - name: cusum
+        data_type: *double
+        description: The evidence, since the last alarm, that the odds of death have doubled.
+      - name: is_alarm
+        data_type: boolean
+        description: Whether cusum has reached casemix_cusum_alarm. It starts again from zero on the next day.
+      - name: expected_minus_observed
+        data_type: *double
+        description: Expected less observed deaths, summed from the first day.
+
+  - name: casemix__low_risk_deaths
+    description: One row per model and death with a risk under casemix_low_risk_below, for chart review.
+    config: *patient_level
+    columns:
+      - &encounter_id
+        name: encounter_id
+        data_type: string
+        description: The stay.
+      - *model_name
+      - *model_version
+      - *facility_id
+      - *diagnosis_group
+      - *discharge_date
+      - &predicted_risk
+        name: predicted_risk
+        data_type: *double
+        description: The model's risk for the stay.
+
+  - name: casemix__cohort_flow
+    description: One row per active model of stays and status. Each stay is in one row of each model.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *model_version
+      - &status
+        name: status
+        data_type: string
+        description: counted, unknown_outcome, or the reason why the stays were not scored.
+      - name: encounters
+        data_type: bigint
+        description: The stays with this status.
+
+  - name: casemix__published_mortality
+    description: >-
+      casemix__facility_mortality, fit to publish. It holds the lead model and the models that count the same stays.
+      Limits and transfers are given for all time only, the transfers rounded.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *model_version
+      - &facility_or_pool
+        name: facility_id
+        data_type: string
+        description: The facility. Null pools the facilities that cannot be named with the stays that name none.
+      - *period_grain
+      - *period_start
+      - *is_complete
+      - &is_suppressed
+        name: is_suppressed
+        data_type: boolean
+        description: Whether the figures are withheld, for being small or for giving a small count away.
+      - *encounters
+      - *observed
+      - *expected
+      - *ratio
+      - *ratio_lower
+      - *ratio_upper
+      - *standardized_rate
+      - *outlier
+      - *limit_95_lower
+      - *limit_95_upper
+      - *limit_998_lower
+      - *limit_998_upper
+      - *transfer_share
+      - *ratio_without_transfers
+
+  - name: casemix__published_trend
+    description: One row per period, summing the lead model's published cells. Suppressed cells are left out.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *period_grain
+      - *period_start
+      - *is_complete
+      - *encounters
+      - *observed
+      - *expected
+      - *ratio
+      - *ratio_lower
+      - *ratio_upper
+
+  - name: casemix__published_funnel
+    description: Points along the lead model's funnel limits, for drawing them.
+    config: *aggregate
+    columns:
+      - *model_name
+      - name: expected
+        data_type: *double
+        description: A number of expected deaths, along the axis.
+      - *facilities
+      - *limit_95_lower
+      - *limit_95_upper
+      - *limit_998_lower
+      - *limit_998_upper
+
+  - name: casemix__published_groups
+    description: One row per diagnosis group under the lead model, over all facilities and time.
+    config: *aggregate
+    columns:
+      - *model_name
+      - name: diagnosis_group
+        data_type: string
+        description: The group. Null pools the groups that cannot be shown with the stays that have none.
+      - *encounters
+      - *observed
+      - *expected
+      - name: diagnosis_group_name
+        data_type: string
+        description: The group's name.
+      - *ratio
+      - *ratio_lower
+      - *ratio_upper
+
+  - name: casemix__published_risk_bands
+    description: One row per band of the lead model's risk, for its calibration plot and ROC curve.
+    config: *aggregate
+    columns:
+      - *model_name
+      - name: band
+        data_type: bigint
+        description: Counts the bands from the lowest risk up.
+      - *encounters
+      - *observed
+      - *expected
+      - *ratio
+      - *ratio_lower
+      - *ratio_upper
+      - name: sensitivity
+        data_type: *double
+        description: The share of deaths that are in this band or a higher one.
+      - name: false_positive_rate
+        data_type: *double
+        description: The share of survivors who are.
+
+  - name: casemix__published_scores
+    description: One row per score and bin, over all stays. Small bins are left out.
+    config: *aggregate
+    columns:
+      - name: score
+        data_type: string
+        description: A column of casemix__encounter_scores.
+      - name: bin_start
+        data_type: integer
+        description: The lowest score in the bin.
+      - name: bin_width
+        data_type: integer
+        description: How many points the bin spans.
+      - name: encounters
+        data_type: bigint
+        description: The stays in the bin, rounded.
+
+  - name: casemix__published_cohort
+    description: The lead model's cohort flow, without small counts.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *status
+      - name: encounters
+        data_type: bigint
+        description: The stays with this status; null if few.
+
+  - name: casemix__published_quality
+    description: casemix__data_quality with its counts rounded, since some of them count deaths.
+    config: *aggregate
+    columns:
+      - name: source_table
+        data_type: string
+        description: The input table.
+      - name: problem
+        data_type: string
+        description: What was found.
+      - name: severity
+        data_type: string
+        description: As in casemix__data_quality.
+      - name: row_count
+        data_type: bigint
+        description: The rows affected, rounded; null if few.
+
+  - name: casemix__published_signals
+    description: >-
+      One row per finding at a named facility, with no count. Outliers are those of every compared model. Alarms and
+      excesses are the lead model's, the excesses being its three largest with an interval above 1.
+    config: *aggregate
+    columns:
+      - *model_name
+      - &named_facility
+        name: facility_id
+        data_type: string
+        description: A facility whose figures can be published.
+      - name: signal
+        data_type: string
+        description: high or low (an outlier over all time), alarm (of the CUSUM), or excess (in a diagnosis group).
+      - name: month_start
+        data_type: date
+        description: For an alarm, the first day of its month.
+      - name: diagnosis_group
+        data_type: string
+        description: For an excess, the group.
+
+  - name: int_casemix__counted_stays
+    description: One row per model and stay that was scored and has a known outcome.
+    config:
+      tags: [casemix_patient_level]
+    columns:
+      - *encounter_id
+      - *model_name
+      - *model_version
+      - *facility_id
+      - *diagnosis_group
+      - *discharge_date
+      - *month_start
+      - *predicted_risk
+      - name: observed
+        data_type: integer
+        description: 1 if the patient died, or had the model's outcome; otherwise 0.
+      - name: compare_hospitals
+        data_type: boolean
+        description: Whether the model belongs in the comparison tables.
+
+  - name: int_casemix__model_totals
+    description: One row per model that has counted stays.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *model_version
+      - *encounters
+      - name: overall_rate
+        data_type: *double
+        description: Deaths per stay.
+      - name: first_date
+        data_type: date
+        description: The earliest discharge.
+      - name: last_date
+        data_type: date
+        description: The latest discharge.
+      - name: suppress_below
+        data_type: integer
+        description: The value of casemix_suppress_below that the tables were built with.
+      - name: is_lead
+        data_type: boolean
+        description: Whether this is the one model that is published and leads the report.
+
+  - name: int_casemix__cusum_days
+    description: One row per model, facility and day, with the CUSUM weights summed and never reset.
+    config: *patient_level
+    columns:
+      - *model_name
+      - *model_version
+      - *facility_id
+      - *discharge_date
+      - name: series
+        data_type: string
+        description: One key for model and facility, never null.
+      - *encounters
+      - *observed
+      - *expected
+      - name: weight
+        data_type: *double
+        description: The sum of the day's CUSUM weights.
+      - name: day_number
+        data_type: bigint
+        description: Counts the days that have a discharge, from 1.
+      - name: level_after
+        data_type: *double
+        description: The sum of the weights up to and including this day.
+      - name: level_before
+        data_type: *double
+        description: The same sum, without this day.
+
+  - name: int_casemix__named_facilities
+    description: The facilities that are published by name.
+    config: *aggregate
+    columns:
+      - *named_facility
+
+  - name: int_casemix__published_cells
+    description: One row per published model, named facility or pool, and period, with the counts that may be shown.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *facility_or_pool
+      - *period_grain
+      - *period_start
+      - *is_suppressed
+      - *encounters
+      - *observed
+      - *expected
+
+exposures:
+  - name: casemix_report
+    label: Hospital mortality report
+    type: dashboard
+    description: The HTML file that `casemix report` writes.
+    owner: {name: casemix}
+    config:
+      # An exposure on a disabled model is an error, and a project that uses only the macros has none enabled.
+      enabled: "{{ (var('casemix_encounters', none) is not none or var('casemix_preset', none) is not none) | as_bool }}"
+    depends_on:
+      - ref('casemix__published_mortality')
+      - ref('casemix__published_trend')
+      - ref('casemix__published_funnel')
+      - ref('casemix__published_groups')
+      - ref('casemix__published_risk_bands')
+      - ref('casemix__published_scores')
+      - ref('casemix__published_cohort')
+      - ref('casemix__published_quality')
+      - ref('casemix__published_signals')
+      - ref('int_casemix__model_totals')
+      - ref('casemix__models')
+      - ref('casemix__model_notes')
+      - ref('casemix__model_metrics')
+      - ref('casemix__coefficients')

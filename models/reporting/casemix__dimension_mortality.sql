@@ -1,0 +1,35 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+with months as (
+    select
+        model_name,
+        facility_id,
+        month_start,
+        {{ casemix.cast_to('text', "'diagnosis_group'") }} as dimension,
+        diagnosis_group as value,
+        encounters,
+        observed,
+        expected,
+        variance,
+        transfers,
+        observed_without_transfers,
+        expected_without_transfers
+    from {{ ref('casemix__mortality_monthly') }}
+    -- depends_on: {{ ref('int_casemix__counted_stays') }}
+    {% for name in casemix.dimensions() %}
+        union all
+        select
+            stays.model_name,
+            stays.facility_id,
+            stays.month_start,
+            {{ casemix.literal(name) }} as dimension,
+            {{ casemix.cast_to('text', 'encounters.' ~ casemix.identifier(name)) }} as value,
+            {{ casemix.additive_columns() }}
+        from {{ ref('int_casemix__counted_stays') }} as stays
+        left join {{ ref('casemix__encounters') }} as encounters on stays.encounter_id = encounters.encounter_id
+        where stays.compare_hospitals
+        group by stays.model_name, stays.facility_id, stays.month_start, encounters.{{ casemix.identifier(name) }}
+    {% endfor %}
+)
+
+select * from ({{ casemix.compare_facilities('months', within=['dimension', 'value']) }}) as compared

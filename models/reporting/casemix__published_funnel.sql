@@ -1,0 +1,35 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+with published as (
+    select * from ({{ casemix.of_lead_model('casemix__published_mortality') }}) as cells
+    where limit_998_upper is not null
+),
+
+extent as (
+    select
+        model_name,
+        ln(min(expected) / 1.3) as lowest,
+        ln(max(expected) * 1.3) as highest
+    from published
+    group by model_name
+),
+
+points as (
+    select
+        extent.model_name,
+        exp(extent.lowest + (extent.highest - extent.lowest) * steps.step / 24) as expected,
+        max(compared.facilities) as facilities,
+        max(compared.overdispersion) as overdispersion
+    from extent
+    inner join {{ ref('casemix__facility_mortality') }} as compared
+        on extent.model_name = compared.model_name and compared.period_grain = 'all'
+    cross join ({{ casemix.constant_rows({'step': 'integer'}, range(25) | batch(1) | list) }}) as steps
+    group by extent.model_name, extent.lowest, extent.highest, steps.step
+)
+
+select
+    model_name,
+    expected,
+    facilities,
+    {{ casemix.funnel_limit_columns() }}
+from points

@@ -1,0 +1,37 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+{% set chosen = casemix.setting('report_model') %}
+{% set models = ref('casemix__models') %}
+{% set comparing = casemix.fetch(models, 'select model_name from ' ~ models ~ ' where compare_hospitals') %}
+{% if chosen and comparing %}
+    {% do casemix.require_known([chosen], comparing | map(attribute='model_name') | list, 'casemix_report_model') %}
+{% endif %}
+
+with totals as (
+    select
+        model_name,
+        model_version,
+        compare_hospitals,
+        count(*) as encounters,
+        avg({{ casemix.cast_to('double', 'observed') }}) as overall_rate,
+        min(discharge_date) as first_date,
+        max(discharge_date) as last_date,
+        case model_name
+            when {{ casemix.literal(chosen) }} then 1 when 'pooled_inpatient' then 2 when 'kp_inpatient' then 3 else 4
+        end as preference
+    from {{ ref('int_casemix__counted_stays') }}
+    group by model_name, model_version, compare_hospitals
+)
+
+select
+    model_name,
+    model_version,
+    encounters,
+    overall_rate,
+    first_date,
+    last_date,
+    {{ casemix.cast_to('integer', casemix.setting('suppress_below')) }} as suppress_below,
+    compare_hospitals
+    and row_number() over (partition by compare_hospitals order by preference asc, encounters desc, model_name asc) = 1
+        as is_lead
+from totals

@@ -1,0 +1,100 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+with totals as (
+    select * from {{ ref('int_casemix__model_totals') }}
+),
+
+-- Two models whose stays differ would give away the deaths among the difference.
+matched as (
+    select
+        cells.model_name,
+        totals.encounters - max(case when totals.is_lead then totals.encounters end) over () as extra_stays,
+        max(case when totals.is_lead then 1 else 0 end) over (
+            partition by cells.facility_id, cells.period_grain, cells.period_start, cells.encounters, cells.observed
+        ) as equals_lead
+    from {{ ref('casemix__facility_mortality') }} as cells
+    inner join totals on cells.model_name = totals.model_name
+),
+
+models as (
+    select model_name from matched
+    where extra_stays = 0
+    group by model_name
+    having min(equals_lead) = 1
+),
+
+-- The facilities that cannot be named are pooled under a null facility_id.
+months as (
+    select
+        monthly.model_name,
+        named.facility_id,
+        monthly.month_start,
+        monthly.encounters,
+        monthly.observed,
+        monthly.expected,
+        monthly.transfers,
+        monthly.observed_without_transfers,
+        monthly.expected_without_transfers
+    from {{ ref('casemix__mortality_monthly') }} as monthly
+    inner join models on monthly.model_name = models.model_name
+    left join {{ ref('int_casemix__named_facilities') }} as named on monthly.facility_id = named.facility_id
+),
+
+cells as ({{ casemix.period_totals('months', 'model_name, facility_id') }}),
+
+all_cells as (
+    select
+        *,
+        {{ casemix.cast_to('text', 'null') }} as whole,
+        {{ casemix.is_large() }} as is_shown
+    from cells
+    where period_grain = 'all'
+),
+
+-- A period is part of the shortest longer period that is shown, or else of all time.
+{% for grain, longer in [['year', 'all'], ['quarter', 'year'], ['month', 'quarter']] %}
+    {{ grain }}_parts as (
+        select
+            cells.*,
+            case
+                when longer.is_shown then longer.period_grain || {{ casemix.cast_to('text', 'longer.period_start') }}
+                else longer.whole
+            end as whole
+        from cells
+        left join {{ longer }}_cells as longer
+            on
+                cells.model_name = longer.model_name
+                and coalesce(cells.facility_id, '') = coalesce(longer.facility_id, '')
+                and longer.period_start = {{ casemix.start_of_period(casemix.literal(longer), 'cells.period_start') }}
+        where cells.period_grain = '{{ grain }}'
+    ),
+
+    {{ grain }}_cells as (
+        select
+            *,
+            {{ casemix.can_show('model_name, facility_id, whole', 'period_start') }} as is_shown
+        from {{ grain }}_parts
+    ),
+{% endfor %}
+
+judged as (
+    select * from all_cells
+    union all
+    select * from year_cells
+    union all
+    select * from quarter_cells
+    union all
+    select * from month_cells
+)
+
+select
+    model_name,
+    facility_id,
+    period_grain,
+    period_start,
+    not is_shown as is_suppressed,
+    case when is_shown then encounters end as encounters,
+    case when is_shown then observed end as observed,
+    case when is_shown then expected end as expected
+from judged
+where period_grain = 'all' or period_start is not null

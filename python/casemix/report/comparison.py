@@ -1,0 +1,91 @@
+"""The lead model's published rows, arranged for the page."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from casemix.report.tables import Tables
+
+MIN_TREND_COVERAGE = 0.9
+MAX_PANELS = 6
+
+
+@dataclass
+class Comparison:
+    tables: Tables
+
+    @cached_property
+    def model(self) -> pd.Series:
+        return self.tables["lead"].merge(self.tables["models"]).iloc[0]
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        return self._of_lead("mortality").sort_values(["facility_id", "period_start"])
+
+    @cached_property
+    def hospitals(self) -> pd.DataFrame:
+        """Those that are named, from the highest ratio down, with their signals."""
+        named = self._all_time.query("facility_id.notna() and not is_suppressed")
+        group_names = self.tables["groups"].set_index("diagnosis_group")["diagnosis_group_name"].dropna()
+        signals = self._of_lead("signals").sort_values(["month_start", "diagnosis_group"])
+        alarms = signals.query("signal == 'alarm'").groupby("facility_id")["month_start"].agg(list)
+        excesses = signals.query("signal == 'excess'").groupby("facility_id")["diagnosis_group"].agg(list)
+        return named.assign(
+            alarms=[alarms.get(name, []) for name in named["facility_id"]],
+            excesses=[[group_names.get(g, g) for g in excesses.get(name, [])] for name in named["facility_id"]],
+        ).sort_values("ratio", ascending=False, kind="stable")
+
+    @property
+    def unnamed(self) -> list[str]:
+        return self._all_time.query("facility_id.notna() and is_suppressed")["facility_id"].tolist()
+
+    @property
+    def pool(self) -> pd.DataFrame:
+        return self._all_time.query("facility_id.isna() and not is_suppressed")
+
+    @property
+    def total(self) -> Any:
+        return next(self.tables["trend"].query("period_grain == 'all'").itertuples(), None)
+
+    @cached_property
+    def noticed(self) -> pd.DataFrame:
+        """Outliers, the high ones first, then the hospitals that only set off the CUSUM."""
+        hospitals = self.hospitals
+        return hospitals[hospitals["outlier"].notna() | hospitals["alarms"].astype(bool)].sort_values(
+            "outlier", kind="stable"
+        )
+
+    @cached_property
+    def trend(self) -> pd.DataFrame:
+        return _finest_periods(self.tables["trend"])
+
+    @cached_property
+    def hospital_trends(self) -> dict[str, pd.DataFrame]:
+        """Of the noticed hospitals or, if there are none, of the largest. A lone hospital's is the overall trend."""
+        if len(self._all_time) < 2:
+            return {}
+        chosen = self.noticed if len(self.noticed) else self.hospitals.sort_values("encounters", ascending=False)
+        shown = self.cells.query("not is_suppressed")
+        trends = {
+            name: _finest_periods(shown[shown["facility_id"] == name]) for name in chosen["facility_id"][:MAX_PANELS]
+        }
+        return {name: periods for name, periods in trends.items() if len(periods)}
+
+    @property
+    def _all_time(self) -> pd.DataFrame:
+        return self.cells.query("period_grain == 'all'")
+
+    def _of_lead(self, table: str) -> pd.DataFrame:
+        return self.tables[table][self.tables[table]["model_name"] == self.model["model_name"]]
+
+
+def _finest_periods(cells: pd.DataFrame) -> pd.DataFrame:
+    """The shortest periods that suppression leaves nearly whole, since it mostly takes those with few deaths."""
+    stays = cells.groupby("period_grain")["encounters"].sum()
+    for grain in ("month", "quarter", "year"):
+        periods = cells[cells["period_grain"] == grain]
+        if len(periods) > 1 and stays[grain] >= MIN_TREND_COVERAGE * stays["all"]:
+            return periods.sort_values("period_start")
+    return cells[:0]

@@ -1,0 +1,45 @@
+"""All that the report reads. Every count in it comes from a table that is fit to publish."""
+
+import pandas as pd
+
+from casemix.errors import CasemixError
+from casemix.warehouse.project import Project
+
+Tables = dict[str, pd.DataFrame]
+
+PUBLISHED = ["mortality", "trend", "funnel", "groups", "risk_bands", "scores", "cohort", "quality", "signals"]
+QUERIES = {name: (f"casemix__published_{name}", "select * from {}") for name in PUBLISHED} | {
+    "lead": (
+        "int_casemix__model_totals",
+        "select model_name, first_date, last_date, suppress_below from {} where is_lead",
+    ),
+    "models": ("casemix__models", "select * from {} order by model_name"),
+    "notes": ("casemix__model_notes", "select * from {} order by kind desc, note"),
+    "coefficients": ("casemix__coefficients", "select * from {} where step > 0 and variable <> 'intercept'"),
+    "metrics": (
+        "casemix__model_metrics",
+        "select * from {} where subgroup = 'overall' or subgroup like 'score:%' order by step, method",
+    ),
+}
+
+
+def read_tables(project: Project) -> Tables:
+    if not project.is_built("casemix__published_trend"):
+        raise CasemixError("The reporting tables are not built. Run `dbt build`, then `casemix report` again.")
+    tables = {
+        name: _plain(project.query(sql.format(project.relation(model)))) for name, (model, sql) in QUERIES.items()
+    }
+    for lead in tables["lead"].itertuples():
+        asked = project.macro("setting", name="report_model") or lead.model_name
+        if asked != lead.model_name or project.macro("setting", name="suppress_below") > lead.suppress_below:
+            raise CasemixError(
+                "The reporting tables were built with another casemix_report_model or casemix_suppress_below. "
+                "Run `dbt build --select tag:casemix_reporting` with the same vars, then `casemix report` again."
+            )
+    return tables
+
+
+def _plain(frame: pd.DataFrame) -> pd.DataFrame:
+    """Undoes the compact types of a query, which do not sort, join or sum as one expects."""
+    texts, numbers = frame.select_dtypes("category"), frame.select_dtypes("int8")
+    return frame.astype(dict.fromkeys(texts, "str") | dict.fromkeys(numbers, "float"))
