@@ -17,9 +17,12 @@
 
         'matches': '({0} ~ {1})',
         'replace_matches': "regexp_replace({0}, {1}, {2}, 'g')",
+        'trim': "btrim({0}, ' \t\r\n\u00a0')",
         'md5': 'md5({0})',
         'try_number': "case when {0} ~ '" ~ number ~ "' then cast({0} as double precision) end",
         'try_timestamp': "case when {0} ~ '^(" ~ any_year ~ '|' ~ leap_day ~ ')' ~ time ~ "$' then cast({0} as timestamp) end",
+        'to_utc': "timezone('UTC', {0})",
+        'from_utc': "timezone({1}, timezone('UTC', {0}))",
         'add_seconds': "({0} + ({1}) * interval '1 second')",
         'add_days': '(cast({0} as date) + ({1}))',
         'days_between': '(cast({1} as date) - cast({0} as date))',

@@ -1,21 +1,23 @@
 {# An input table in the contract's names and types. An absent column is null and an absent table is empty.
    `unreadable_columns` lists the columns of a row whose value was there and could not be read. #}
 {% macro read_input(table, relation=none, renames={}, code_system=none) %}
-    {%- set contract = casemix.contract()[table] %}
     {%- set source = casemix.input_source(table, relation, renames) %}
     {%- if source and source.is_staged and relation is not none %}
         {{ return('select * from ' ~ relation) }}
     {%- endif %}
+    {{ return(casemix.read_surveyed(table, casemix.surveyed(table, source, uses_vars=relation is none), code_system)) }}
+{% endmacro %}
+
+
+{% macro read_surveyed(table, source, code_system=none) %}
+    {%- set contract = casemix.contract()[table] %}
     {%- set supplied = source.columns if source else {} %}
-    {%- set value_maps = casemix.setting('values').get(table, {}) if relation is none else {} %}
-    {%- do casemix.require_known(value_maps, supplied if source else value_maps, 'casemix_values: ' ~ table) %}
     {%- set code_system = casemix._default_code_system(table, source, code_system) %}
 
     {%- set readings = {} %}
     {%- for name, column in contract.columns.items() %}
-        {%- set origin = column.get('of', name) %}
         {%- do readings.update({name: casemix.reading(
-            column, supplied.get(origin), 'given_' ~ name, value_maps.get(origin), table ~ '.' ~ name
+            column, supplied.get(column.get('of', name)), 'given_' ~ name, table ~ '.' ~ name
         )}) %}
     {%- endfor %}
     {%- if code_system %}

@@ -52,7 +52,7 @@
     {% elif entry is mapping %}
         {% do casemix.require_known(entry or [''], ['sql'], 'casemix_columns: ' ~ table) %}
         {% set probe = casemix.columns_of('(select (' ~ entry.sql ~ ') as computed from ' ~ relation ~ ' as supplied)') %}
-        {{ return({'sql': '(' ~ entry.sql ~ ')', 'type': probe.computed.type}) }}
+        {{ return(dict(probe.computed, sql='(' ~ entry.sql ~ ')')) }}
     {% endif %}
 
     {% set entries = casemix.wide_entries(table, entry) %}
@@ -103,7 +103,11 @@
         {% for family, pattern in families.items() if modules.re.match('(u|big|small|tiny|huge|long)*(' ~ pattern ~ ')', column.dtype | lower) %}
             {% do types.append(family) %}
         {% endfor %}
-        {% do columns.update({casemix.column_key(column.name): {'sql': casemix.quote(column.name), 'type': types | first | default('text')}}) %}
+        {% do columns.update({casemix.column_key(column.name): {
+            'sql': casemix.quote(column.name),
+            'type': types | first | default('text'),
+            'is_zoned': modules.re.search('tz|with time zone', column.dtype | lower) is not none,
+        }}) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}

@@ -1,13 +1,14 @@
 {# Stops the build on a broken structure, and otherwise says what is there:
    {'labs': true, 'labs.unit': false, ...}. A table without rows counts as absent. #}
 {% macro checked_inputs() %}
-    {% set present = {} %}
+    {% set present, read, columns = {}, {}, [] %}
     {% do casemix.require_known(casemix.setting('values'), casemix.contract(), 'casemix_values') %}
     {% for table, contract in casemix.contract().items() %}
-        {% set source = casemix.input_source(table) %}
-        {% set rows = '(' ~ casemix.read_input(table) ~ ')' %}
+        {% set source = casemix.surveyed(table, casemix.input_source(table)) %}
+        {% do read.update({table: '(' ~ casemix.read_surveyed(table, source) ~ ')'}) %}
         {% set has_rows = source is not none and casemix._any_row(source['from'], 'true') %}
         {% do present.update({table: has_rows}) %}
+        {% do columns.extend(source.columns.values() if has_rows else []) %}
         {% for name, column in contract.columns.items() if 'of' not in column %}
             {% do present.update({table ~ '.' ~ name: has_rows and name in source.columns}) %}
         {% endfor %}
@@ -16,7 +17,7 @@
             {% do casemix.check_value_maps(table, source) %}
         {% endif %}
         {% if has_rows and table in ['encounters', 'surgeries'] %}
-            {% do casemix._require_one_row_each(table, source, rows, contract.required[0][0]) %}
+            {% do casemix._require_one_row_each(table, source, read[table], contract.required[0][0]) %}
         {% elif has_rows and table == 'diagnoses' %}
             {% do casemix.counts_principal(source) %}
         {% elif has_rows and table == 'code_sets' %}
@@ -25,6 +26,7 @@
             {% do casemix.check_point_bands() %}
         {% endif %}
     {% endfor %}
+    {% do casemix.require_one_clock(columns) %}
 
     {% do casemix.require_free_names() %}
     {% for name in casemix.passthrough_columns() %}
@@ -36,9 +38,9 @@
         'encounters.died_in_hospital': present['encounters.died_in_hospital']
             or present['encounters.death_date'] and present['encounters.discharged_at'],
         'the simulated stays of the demo': present.encounters
-            and not casemix._any_row('(' ~ casemix.read_input('encounters') ~ ')', "encounter_id not like 'casemix-demo-%'"),
+            and not casemix._any_row(read.encounters, "encounter_id not like 'casemix-demo-%'"),
         'procedures in CCI': present.procedures
-            and casemix._any_row('(' ~ casemix.read_input('procedures') ~ ')', casemix.clean_code_system('code_system') ~ " = 'cci'"),
+            and casemix._any_row(read.procedures, casemix.clean_code_system('code_system') ~ " = 'cci'"),
     }) %}
     {{ return(present) }}
 {% endmacro %}

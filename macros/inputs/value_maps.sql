@@ -2,7 +2,7 @@
    not missing, and the key null every missing one. A key in quotes wins over one that YAML has converted. #}
 {% macro mapped_values(text, type, value_map, label) -%}
     {%- do casemix.require_kind(value_map, {}, 'casemix_values: ' ~ label) %}
-    {%- set clean = 'lower(trim(' ~ text ~ '))' %}
+    {%- set clean = 'lower(' ~ casemix.trimmed(text) ~ ')' %}
     {%- set missing = casemix.literals(casemix.missing_spellings()) %}
     {%- set keys = value_map | select('string') | reject('eq', '*') | list + value_map | reject('string') | reject('none') | list -%}
     case

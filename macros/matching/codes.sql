@@ -17,7 +17,7 @@
 
 
 {% macro clean_code(code) %}
-    {{ return(casemix.replace_matches('upper(trim(' ~ code ~ '))', '[-.*+†^]')) }}
+    {{ return(casemix.replace_matches('upper(' ~ casemix.trimmed(code) ~ ')', '[-.*+†^]')) }}
 {% endmacro %}
 
 
@@ -49,7 +49,7 @@
             {{ casemix.clean_code_system('code_system') }} as clean_system,
             {{ casemix.clean_code('code') }} as clean_code
         from (select distinct code_system, code from {{ rows }} as coded) as spellings
-        where lower(trim(code)) not in ({{ casemix.literals(casemix.missing_spellings()) }})
+        where lower({{ casemix.trimmed('code') }}) not in ({{ casemix.literals(casemix.missing_spellings()) }})
     ) as cleaned
 {% endmacro %}
 

@@ -51,8 +51,9 @@
 
 {# "MM HG" is mmhg, "µmol/L" is umol/l, and no unit is none. #}
 {% macro clean_unit(unit) -%}
+    {%- set unit = casemix.trimmed(unit) -%}
     case
-        when lower(trim({{ unit }})) in ({{ casemix.literals(casemix.missing_spellings()) }}) then 'none'
+        when lower({{ unit }}) in ({{ casemix.literals(casemix.missing_spellings()) }}) then 'none'
         else replace(replace(replace(replace(lower({{ unit }}), ' ', ''), 'µ', 'u'), 'μ', 'u'), '%', 'percent')
     end
 {%- endmacro %}

@@ -5,7 +5,7 @@
     {% set grain = casemix.grains()[spec.grain] %}
     {% set context = {
         'columns': casemix.columns_of(grain.features), 'features': casemix.features(spec.grain),
-        'aliases': {}, 'unreadable': {},
+        'rows': grain.features, 'aliases': {}, 'unreadable': {},
     } %}
     {% set gaps = [] %}
     {% set steps = [] %}
@@ -124,7 +124,7 @@
     {% elif not context.features.get(name, {}).get('is_supplied') %}
         {{ return(casemix.cast_to('double', column.sql)) }}
     {% endif %}
-    {% set number = casemix.read_value('number', column) %}
+    {% set number = casemix.read_value('number', casemix.surveyed_numbers(context.rows, dict(column, label=name))) %}
     {% set yes_no = casemix.read_value('yes_no', column).value %}
     {% set value = 'coalesce(' ~ number.value ~ ', case ' ~ yes_no ~ ' when true then 1 when false then 0 end)' if column.type == 'text' else number.value %}
     {% do context.unreadable.update({'unreadable_' ~ name: number.given ~ ' is not null and ' ~ value ~ ' is null'}) %}

@@ -76,7 +76,7 @@
                 when true then clean_unit
             end as clean_unit
         from (
-            select test, unit, replace(lower(trim(test)), ' ', '_') as clean_test, {{ casemix.clean_unit('unit') }} as clean_unit
+            select test, unit, replace(lower({{ casemix.trimmed('test') }}), ' ', '_') as clean_test, {{ casemix.clean_unit('unit') }} as clean_unit
             from (select distinct test, unit from {{ results }} as results) as given
         ) as spellings
         left join {{ ref('casemix', 'casemix_lab_tests') }} as synonyms on spellings.clean_test = synonyms.spelling
