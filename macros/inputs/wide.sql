@@ -71,12 +71,12 @@
    so that one has no say. But a number among the codes has lost its zeros, and must be refused as any would be. #}
 {% macro _stacked(columns, relation, name) %}
     {% set types = columns | select | map(attribute='type') | unique | list %}
-    {% if types | length == 1 and none not in columns %}
+    {% if types | length == 1 and none not in columns and not columns | selectattr('is_zoned') | list %}
         {{ return({'sql': columns | map(attribute='sql') | list, 'type': types[0]}) }}
     {% endif %}
     {% set stack = {'sql': [], 'type': 'text'} %}
     {% for column in columns %}
-        {% do stack.sql.append(casemix.cast_to('text', column.sql if column else 'null')) %}
+        {% do stack.sql.append(casemix.supplied_text(column or {'sql': 'null'})) %}
         {% if name == 'code' and column and column.type != 'text' and casemix._any_row(relation, column.sql ~ ' is not null') %}
             {% do stack.update(type=column.type) %}
         {% endif %}

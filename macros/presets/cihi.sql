@@ -9,7 +9,7 @@
    comorbidities, and any other type is passed on as a value that cannot be read. #}
 {% macro _cihi_diagnoses(source) %}
     {% set given = source.columns %}
-    {% set type = "coalesce(upper(trim(" ~ casemix._as_text(given.diagnosis_type) ~ ")), '')" %}
+    {% set type = "coalesce(upper(trim(" ~ casemix.supplied_text(given.diagnosis_type) ~ ")), '')" %}
     {% set rows -%}
     (
         select

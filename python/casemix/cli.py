@@ -18,10 +18,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         getattr(commands, f"{options.command}_command")(options)
     except CasemixError as error:
-        print(f"casemix: {error}", file=sys.stderr)
+        print(f"casemix: {error}", *getattr(error, "__notes__", []), sep="\n", file=sys.stderr)
         return 1
     except OSError as error:
         print(f"casemix: {error.filename or 'a file'}: {error.strerror or error}.", file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("casemix: out of memory. Use a larger machine, or a shorter period.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("casemix: interrupted. Earlier models are as they were.", file=sys.stderr)

@@ -1,5 +1,6 @@
 """One function for each command. Each imports what it needs, since dbt and scikit-learn are slow to load."""
 
+import json
 from argparse import Namespace
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -92,6 +93,28 @@ def report_command(options: Namespace) -> None:
     with _project(options) as project, stage("Drew the report"):
         write_report(project, path)
     say(f"Report: {path}", style="bold")
+
+
+def evaluate_command(options: Namespace) -> None:
+    from casemix.evaluation import evaluate_file, flattened
+
+    metrics = evaluate_file(options.file, options.outcome, options.risk, options.against, options.threshold)
+    if options.json:
+        print(json.dumps(flattened(metrics), indent=2))
+    else:
+        _show_metrics(f"{options.risk} against {options.against}" if options.against else options.risk, metrics)
+
+
+def import_command(options: Namespace) -> None:
+    from casemix.importing import import_ccsr
+    from casemix.storage.imported import SEED
+
+    with _project(options) as project:
+        done = import_ccsr(options.file, project.seed_folder)
+        project.wire(SEED.name)
+        say(f"Imported {done.codes:,} {done.code_system} codes into {SEED.path(project.seed_folder)}.")
+        say(f"{done.changed:,} codes changed group, of which {done.newly_grouped:,} had none.")
+        say("`dbt build` groups with them. A model that uses the groups must then be refitted, or accept the new map.")
 
 
 def _project(options: Namespace) -> "Project":

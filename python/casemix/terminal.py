@@ -14,6 +14,7 @@ OnProgress = Callable[[int, int], None]
 # Without markup, a facility named "[bold]" stays text.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 say = console.print
+warn = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True).print
 
 
 @contextmanager

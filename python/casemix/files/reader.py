@@ -1,10 +1,148 @@
-"""Reads one file into a table. Text stays text: SQL reads the values, as in a warehouse."""
+"""Reads one file into a table. Text stays text: SQL reads the values, as in a warehouse.
 
+DuckDB parses the rows, but guesses nothing, since its sniffer may drop rows without a word.
+Its errors quote the row at fault, so none is passed on.
+"""
+
+import csv
+import glob
+import gzip
+import re
+import tempfile
+import unicodedata
+import zlib
+from contextlib import suppress
+from functools import partial
+from itertools import chain, filterfalse, islice
 from pathlib import Path
+from typing import TextIO
 
 import duckdb
 
+from casemix.errors import CasemixError
+from casemix.files.layout import Layout, find_layout
+from casemix.terminal import warn
+
+SPREADSHEETS = (".xlsx", ".xls", ".xlsm", ".ods")
+SAMPLE_LINES = 200
+TOTAL = re.compile(r"(grand )?totals?[\d\s:,.]*", re.IGNORECASE)
+
 
 def load_table(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
-    reader = "read_parquet(?)" if path.suffix == ".parquet" else "read_csv(?, all_varchar = true, header = true)"
-    database.execute(f"create table {table} as select * from {reader}", [str(path)])
+    suffix = path.suffix.strip().lower()
+    if suffix in SPREADSHEETS:
+        raise CasemixError(
+            f"{path} is a spreadsheet, whose cells may not hold what they show. Save it as CSV UTF-8 in its place, "
+            "with codes and identifiers as text."
+        )
+    try:
+        (_load_parquet if suffix == ".parquet" else _load_text)(database, table, path)
+    except UnicodeDecodeError:
+        raise _not_utf8(path) from None
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise CasemixError(f"{path} is cut short, or is not a gzip file. Copy or export it again.") from None
+    except csv.Error:
+        raise CasemixError(f"{path} has a quotation mark that is never closed. Export it again.") from None
+
+
+def _load_parquet(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
+    path.open("rb").close()
+    try:
+        database.execute(f"create table {table} as from read_parquet(?, hive_partitioning = false)", [_literally(path)])
+    except duckdb.Error as error:
+        raise CasemixError(
+            f"{path} could not be loaded as Parquet ({type(error).__name__}). If it is cut short, copy it again."
+        ) from None
+
+
+def _load_text(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
+    # The copy has just the rows, with one kind of line end and of accent.
+    # It holds patient data, so it stays beside the database.
+    home = database.sql("select path from duckdb_databases() where database_name = current_database()").fetchall()[0][0]
+    with _open(path) as file, tempfile.TemporaryDirectory(dir=home and Path(home).parent) as folder:
+        lines = map(partial(unicodedata.normalize, "NFC"), filterfalse(str.isspace, file))
+        sample = list(islice(lines, SAMPLE_LINES))
+        if sample and "\0" in sample[0]:
+            raise _not_utf8(path)
+        layout = find_layout(sample, path)
+        rows = Path(folder) / "rows.csv"
+        with rows.open("w", encoding="utf-8", newline="") as copy:
+            copy.writelines(chain(sample[layout.header_end :], lines))
+        try:
+            _load_rows(database, table, rows, layout)
+        except duckdb.InvalidInputException:
+            with _open(path) as original:
+                raise CasemixError(f"{path}: {_fault(original, layout)}") from None
+    _drop_footer(database, table, path)
+
+
+def _load_rows(database: duckdb.DuckDBPyConnection, table: str, rows: Path, layout: Layout) -> None:
+    """Rows of nothing but separators are left out, and so is the header where joined files repeat it.
+
+    With a nullstr that no file has, DuckDB refuses a row that is too long even if its last cell is empty.
+    """
+    names = {f"c{number}": name for number, name in enumerate(layout.names) if name}
+    quoted = {column: '"' + name.replace('"', '""') + '"' for column, name in names.items()}
+    database.execute(
+        f"""
+        create table {table} as
+        select {", ".join(f"nullif({column}, '') as {name}" for column, name in quoted.items())}
+        from read_csv(
+            ?, auto_detect = false, header = false, columns = ?, delim = ?, quote = '"', escape = '"',
+            new_line = '\\n', nullstr = chr(26), strict_mode = true, hive_partitioning = false
+        )
+        where not ({" and ".join(f"trim({column}) = ''" for column in names)})
+            and not ({" and ".join(f"trim(replace({column}, chr(65279), '')) = ?" for column in names)})
+        """,
+        [
+            _literally(rows),
+            {f"c{number}": "varchar" for number in range(len(layout.names))},
+            layout.delimiter,
+            *names.values(),
+        ],
+    )
+
+
+def _drop_footer(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
+    """A report may end in a row of totals, and in notes: a phrase alone in a row of three or more columns."""
+    for number, *cells in database.sql(f"select rowid, * from {table} order by rowid desc limit 5").fetchall():
+        filled = [str(cell).strip() for cell in cells if cell]
+        if not (TOTAL.fullmatch(str(cells[0]).strip()) or (len(cells) > 2 and len(filled) == 1 and " " in filled[0])):
+            return
+        database.execute(f"delete from {table} where rowid = ?", [number])
+        warn(f"{path.name}: left out a total or note at the end.")
+
+
+def _fault(file: TextIO, layout: Layout) -> str:
+    """Where the rows stop fitting the header, by the line numbers of the user's own file."""
+    numbered = (line for line in enumerate(file, 1) if not line[1].isspace())
+    header_end, _ = next(islice(numbered, layout.header_end - 1, None))
+    rows = csv.reader(file, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
+    line, width = header_end + 1, len(layout.names)
+    with suppress(csv.Error):
+        for cells in rows:
+            if (len(cells) > 1 or "".join(cells).strip()) and len(cells) != width:
+                return (
+                    f"line {line:,} has {len(cells)} fields, and the header has {width}. Delete a footer, "
+                    "put quotes round a value that holds the separator, or copy a file that is cut short again."
+                )
+            line = header_end + rows.line_num + 1
+    return f"a quotation mark on line {line:,} is out of place, or never closed. Export the file again."
+
+
+def _open(path: Path) -> TextIO:
+    if path.suffix.strip().lower() == ".gz":
+        return gzip.open(path, "rt", encoding="utf-8-sig")
+    return path.open(encoding="utf-8-sig")
+
+
+def _literally(path: Path) -> str:
+    """DuckDB takes a path for a pattern, and would read labs1.csv for labs[1].csv."""
+    return glob.escape(str(path.resolve()))
+
+
+def _not_utf8(path: Path) -> CasemixError:
+    return CasemixError(
+        f'{path} is not text in UTF-8. Save it as "CSV UTF-8", or convert it, as with iconv -f WINDOWS-1252 -t UTF-8 '
+        "(or -f UTF-16)."
+    )

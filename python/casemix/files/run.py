@@ -4,9 +4,12 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from casemix.errors import CasemixError
+from casemix.files.macros import Macros
 from casemix.files.tables import find_inputs, load_tables
-from casemix.files.workspace import DATABASE, NAME, SEEDS, draft_of, write_project
+from casemix.files.workspace import DATABASE, NAME, SEEDS, draft_of, require_apart, write_project
 from casemix.modelling import ALL_DATES, fit_models
 from casemix.report.page import REPORT, write_report
 from casemix.storage import imported, models, validations
@@ -15,13 +18,16 @@ from casemix.storage.seeds import NONE
 from casemix.storage.wiring import wire_seed
 from casemix.summary import summarise
 from casemix.terminal import say, stage
+from casemix.variables import require_known
 from casemix.warehouse.project import Project
 
 AFTER_FITTING = ["tag:casemix_risk", "tag:casemix_reporting", models.SEED.name, validations.SEED.name]
 
 
 def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, earlier: Path | None = None) -> None:
+    require_known(variables, Macros(duckdb.connect()).defaults())
     files, variables = find_inputs(folder, variables)
+    require_apart(out, files.values())
     with draft_of(out) as draft:
         with stage(f"Read {', '.join(path.name for path in files.values())}"):
             load_tables(draft / DATABASE, files)

@@ -7,12 +7,10 @@ from typing import Any
 import duckdb
 
 from casemix.errors import CasemixError
-from casemix.files.reader import load_table
+from casemix.files.reader import SPREADSHEETS, load_table
 
 TABLES = ("encounters", "diagnoses", "procedures", "labs", "surgeries", "vitals", "code_sets", "point_bands")
 SUFFIXES = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet")
-# Found so that they are refused, not passed over.
-SPREADSHEETS = (".xlsx", ".xls", ".xlsm", ".ods")
 SCHEMA = "inputs"
 # What each preset reads, its stays first. The rest of such a folder is large, and is left alone.
 PRESET_FILES = {

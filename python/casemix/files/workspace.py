@@ -1,14 +1,17 @@
 """The folder that `casemix run` writes: an ordinary dbt project, built aside and moved in when it is whole."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import yaml
+from filelock import FileLock, Timeout
 
 from casemix.errors import CasemixError
+from casemix.failures import LOCKED, explained
 from casemix.files.tables import SCHEMA
 from casemix.storage.files import write_atomically
 
@@ -16,9 +19,13 @@ NAME = "casemix_run"
 DATABASE = "casemix.duckdb"
 SEEDS = Path("seeds/casemix")
 MARKER = ".casemix"
+DRAFT = "draft"
+# The package is there twice: installed, and where `dbt deps` would install it from again.
+PACKAGE_COPIES = ("dbt_packages/casemix", "casemix_package")
+REPLACED = (DRAFT, "target", *PACKAGE_COPIES)
 PACKAGE_PARTS = ("dbt_project.yml", "macros", "models", "seeds", "tests", "analyses")
 # Only what holds no patient data may be committed.
-GITIGNORE = "*\n!.gitignore\n!/*.yml\n!/models/\n!/models/**\n!/seeds/\n!/seeds/**\n"
+GITIGNORE = "*\n!.gitignore\n!/.casemix\n!/*.yml\n!/models/\n!/models/**\n!/seeds/\n!/seeds/**\n"
 
 
 def package_folder() -> Path:
@@ -30,29 +37,45 @@ def package_folder() -> Path:
 def claim(out: Path) -> None:
     if out.exists() and not (out / MARKER).exists() and (not out.is_dir() or any(out.iterdir())):
         raise CasemixError(f"{out} exists, and casemix did not make it. Give --out a new or empty folder.")
-    write_atomically(out / MARKER, "casemix made this folder, and replaces its outputs on every run.\n")
-    write_atomically(out / ".gitignore", GITIGNORE)
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        (out / MARKER).write_text("casemix made this folder, and replaces its outputs on every run.\n")
+        write_atomically(out / ".gitignore", GITIGNORE)
+    except OSError as error:
+        raise CasemixError(
+            f"Cannot write to {out}: {error.strerror}. Give --out a folder that you may write to."
+        ) from None
+
+
+def require_apart(out: Path, inputs: Iterable[Path]) -> None:
+    """An input may be in a folder of its own within `out`, but not where a run writes."""
+    for path in inputs:
+        place = path.resolve()
+        if place.parent == out.resolve() or any(place.is_relative_to(out.resolve() / name) for name in REPLACED):
+            raise CasemixError(f"{path} is where casemix writes its outputs. Give --out another folder.")
 
 
 @contextmanager
 def draft_of(out: Path) -> Iterator[Path]:
     """A folder to build in, which starts with the seeds of `out` and replaces its outputs on success.
 
-    A failed draft never replaces earlier outputs. With none to lose, it is kept for the rows behind the failure.
+    A failed draft is kept for the rows behind the failure. It moves into `out` only if nothing there would be lost.
     """
     claim(out)
-    draft = out / "draft"
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir()
-    if (out / "seeds").is_dir():
-        shutil.copytree(out / "seeds", draft / "seeds")
-    try:
-        yield draft
-    except CasemixError:
-        if (draft / "profiles.yml").exists() and not (out / DATABASE).exists():
-            _publish(draft, out)
-        raise
-    _publish(draft, out)
+    with _locked(out):
+        _require_closed(out / DATABASE)
+        draft = out / DRAFT
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        if (out / "seeds").is_dir():
+            shutil.copytree(out / "seeds", draft / "seeds")
+        try:
+            yield draft
+        except CasemixError as error:
+            if (draft / "profiles.yml").exists():
+                error.add_note(_keep_failed(draft, out))
+            raise
+        _publish(draft, out)
 
 
 def write_project(folder: Path, tables: list[str], variables: dict[str, Any]) -> None:
@@ -67,8 +90,7 @@ def write_project(folder: Path, tables: list[str], variables: dict[str, Any]) ->
     _write_yaml(folder / "models/sources.yml", {"version": 2, "sources": sources})
     _write_yaml(folder / "packages.yml", {"packages": [{"local": "casemix_package"}]})
     _write_profile(folder, folder)
-    # The package is there twice: installed, and where `dbt deps` would install it from again.
-    for copy in (folder / "casemix_package", folder / "dbt_packages/casemix"):
+    for copy in (folder / name for name in PACKAGE_COPIES):
         copy.mkdir(parents=True)
         for source in filter(Path.exists, (package_folder() / part for part in PACKAGE_PARTS)):
             (shutil.copytree if source.is_dir() else shutil.copy)(source, copy / source.name)
@@ -86,13 +108,57 @@ def _write_yaml(path: Path, content: dict[str, Any]) -> None:
     write_atomically(path, header + yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=200))
 
 
+@contextmanager
+def _locked(out: Path) -> Iterator[None]:
+    """The system lets go of the lock if the process is killed."""
+    lock = FileLock(out / f"{MARKER}.lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise CasemixError(f"Another casemix run is writing to {out}. Wait for it, or give another --out.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _require_closed(database: Path) -> None:
+    """A program that has the old database open would go on showing it, and could write its log over the new one."""
+    try:
+        if database.exists():
+            duckdb.connect(database).close()
+    except duckdb.Error as error:
+        # One that is damaged is simply replaced.
+        if LOCKED.search(str(error)):
+            raise explained([str(error)]) from None
+
+
+def _keep_failed(draft: Path, out: Path) -> str:
+    """Says where to look."""
+    if (out / DATABASE).exists() or (out / "seeds").exists():
+        return f"{out} keeps its earlier outputs. The inputs and tables of this run are in {draft / DATABASE}."
+    _publish(draft, out)
+    return f"The inputs and tables of this run are in {out / DATABASE}."
+
+
 def _publish(draft: Path, out: Path) -> None:
+    """Each file is replaced by one rename, and nothing is deleted until all are, so a kill leaves every file whole.
+
+    The seeds go first, since the project names them, and since they hold the earlier models too.
+    """
+    _require_closed(out / DATABASE)
     _write_profile(draft, out)
-    for replaced in (draft / "target", out / "target", out / "casemix_package", out / "dbt_packages"):
-        shutil.rmtree(replaced, ignore_errors=True)
+    for cache in (draft / "target", out / "target"):
+        shutil.rmtree(cache, ignore_errors=True)
+    # `dbt deps` installs a local package as a link.
+    if (installed := out / PACKAGE_COPIES[0]).is_symlink():
+        installed.unlink()
+    files = {path.relative_to(draft) for path in draft.rglob("*") if path.is_file()}
     (out / f"{DATABASE}.wal").unlink(missing_ok=True)
-    for file in [path for path in draft.rglob("*") if path.is_file()]:
-        destination = out / file.relative_to(draft)
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        file.replace(destination)
+    for file in sorted(files, key=lambda file: (file.parts[0] != "seeds", len(file.parts) == 1, file)):
+        (out / file).parent.mkdir(parents=True, exist_ok=True)
+        (draft / file).replace(out / file)
+    for path in [path for copy in PACKAGE_COPIES for path in (out / copy).rglob("*")]:
+        if path.is_file() and path.relative_to(out) not in files:
+            path.unlink()
     shutil.rmtree(draft)

@@ -2,13 +2,13 @@
 
 import gc
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import pandas as pd
 import yaml
 from dbt.adapters.factory import FACTORY, get_adapter_by_type
@@ -17,12 +17,15 @@ from dbt_common.events.base_types import EventMsg
 from dbt_common.exceptions import DbtBaseException
 
 from casemix.errors import CasemixError
+from casemix.failures import explained, without_values
 from casemix.storage.wiring import wire_seed
 from casemix.terminal import stage
+from casemix.variables import require_known
 from casemix.warehouse.frames import read_frame
 
-QUIET = ["--log-level", "none", "--no-send-anonymous-usage-stats", "--no-write-json", "--no-use-colors"]
-OUR_MESSAGE = re.compile(r"casemix: (.*?) \(casemix\)", re.DOTALL)
+# dbt's log file would keep a warehouse's errors, with the rows that they quote.
+NO_LOGS = ["--log-level", "none", "--log-level-file", "none"]
+QUIET = [*NO_LOGS, "--no-send-anonymous-usage-stats", "--no-write-json", "--no-use-colors"]
 
 
 class Project:
@@ -81,6 +84,13 @@ class Project:
             self.manifest = self.invoke("parse")
         if "casemix" not in self.config.load_dependencies():
             raise CasemixError("This project does not have the casemix package. Run `casemix init`, then `dbt deps`.")
+        in_project = self.config.vars.to_dict()
+        names = {*self.config.cli_vars, *in_project, *(in_project.get("casemix") or {})}
+        # A key that names a project holds that project's vars.
+        ours = {
+            name for name in names - set(self.config.load_dependencies()) if str(name).lower().startswith("casemix")
+        }
+        require_known(sorted(ours), self.macro("defaults"))
 
     def build(self, *selection: str, on_progress: Callable[[int, int], None] | None = None) -> None:
         def report(event: EventMsg) -> None:
@@ -95,10 +105,11 @@ class Project:
         if isinstance(outcome.exception, KeyboardInterrupt):
             raise outcome.exception
         if outcome.exception:
-            raise _explained([str(outcome.exception)])
+            raise explained([str(outcome.exception)])
         if not outcome.success:
             results: Any = outcome.result
-            raise _explained([f"{r.node.name}: {r.message}" for r in results if r.status in ("error", "fail")])
+            failed = [result for result in results if result.status in ("error", "fail")]
+            raise explained(f"{result.node.name}: {without_values(result.message)}" for result in failed)
         return outcome.result
 
     def macro(self, name: str, /, **arguments: Any) -> Any:
@@ -130,12 +141,6 @@ class Project:
         try:
             with self._adapter.connection_named("casemix"):
                 yield self._adapter.connections.get_thread_connection()
-        except DbtBaseException as error:
-            raise _explained([str(error)]) from error
-
-
-def _explained(failures: list[str]) -> CasemixError:
-    """Our own messages, without dbt's trace of macros around them; or else what dbt said."""
-    ours = [match[1] for failure in failures if (match := OUR_MESSAGE.search(failure))]
-    lines = "\n".join(dict.fromkeys(ours or failures)).splitlines()
-    return CasemixError("\n".join(line.strip() for line in lines if line.strip()))
+        # dbt-duckdb lets some of DuckDB's own errors through, and Arrow reports those of a fetch as OSError.
+        except (DbtBaseException, duckdb.Error, OSError) as error:
+            raise explained([without_values(str(error))]) from None

@@ -1,0 +1,84 @@
+"""Calls the package's macros on a DuckDB connection without dbt, for work that needs their SQL and no project."""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from types import SimpleNamespace
+from typing import Any, NoReturn
+
+import duckdb
+import jinja2
+
+from casemix.failures import explained
+from casemix.files.workspace import package_folder
+
+JINJA = jinja2.Environment(extensions=["jinja2.ext.do"])
+MACRO = re.compile(r"\{%-? macro (\w+)\(.*?endmacro -?%\}", re.DOTALL)
+
+
+class Macros:
+    """Macros(database).literal("x") is casemix.literal('x'). A ref() is the table of that name."""
+
+    def __init__(self, database: duckdb.DuckDBPyConnection, **variables: Any) -> None:
+        self._database = database
+        self._context = {
+            "casemix": self,
+            "return": _return,
+            "zip": zip,
+            "var": variables.get,
+            "ref": lambda _package, name: name,
+            "execute": True,
+            "graph": {},
+            "modules": {"re": re},
+            "run_query": self._run_query,
+            "exceptions": {"raise_compiler_error": _fail},
+            "adapter": {
+                "dispatch": lambda name, _package: getattr(self, f"duckdb__{name}"),
+                "get_column_schema_from_query": self._columns,
+            },
+        }
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name not in _sources():
+            raise AttributeError(name)
+        macro = partial(_call, vars(_template(name).make_module(self._context))["exported"])
+        setattr(self, name, macro)
+        return macro
+
+    def _run_query(self, sql: str) -> SimpleNamespace:
+        result = self._database.sql(sql)
+        return SimpleNamespace(column_names=result.columns, rows=result.fetchall())
+
+    def _columns(self, sql: str) -> list[dict[str, str]]:
+        return [{"name": name, "dtype": str(kind)} for name, kind, *_ in self._database.execute(sql).description]
+
+
+class _Returned(Exception):
+    """As in dbt, return() leaves a macro by raising."""
+
+
+def _return(value: Any) -> NoReturn:
+    raise _Returned(value)
+
+
+def _fail(message: str) -> NoReturn:
+    raise explained([message])
+
+
+def _call(macro: Callable[..., str], /, *arguments: Any, **keywords: Any) -> Any:
+    try:
+        return macro(*arguments, **keywords)
+    except _Returned as returned:
+        return returned.args[0]
+
+
+@cache
+def _sources() -> dict[str, str]:
+    texts = (path.read_text(encoding="utf-8") for path in (package_folder() / "macros").rglob("*.sql"))
+    return {match[1]: match[0] for text in texts for match in MACRO.finditer(text)}
+
+
+@cache
+def _template(name: str) -> jinja2.Template:
+    # Jinja does not export a name that starts with an underscore.
+    return JINJA.from_string(_sources()[name].replace(f"macro {name}(", "macro exported(", 1))
