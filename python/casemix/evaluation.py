@@ -51,17 +51,12 @@ def _read(database: duckdb.DuckDBPyConnection, path: Path, name: str, kind: str)
     """A column as numbers, NaN where it is missing."""
     casemix = Macros(database)
     column = _column(casemix, path, name)
-    if kind == "number":
+    if kind == "number" and column["type"] == "text":
         # A probability has no thousands, so a comma in one can only mark decimals.
-        column = {"sql": f"replace({column['sql']}, ',', '.')", "type": "text"} if column["type"] == "text" else column
+        column = {**column, "sql": f"replace({column['sql']}, ',', '.')"}
     read = casemix.read_value(kind, column)
-    given, value = (
-        database.sql(
-            f"select {read['given']} is not null as given, coalesce(cast({read['value']} as double), 'nan') from {TABLE}"
-        )
-        .fetchnumpy()
-        .values()
-    )
+    query = f"select {read['given']} is not null, coalesce(cast({read['value']} as double), 'nan') from {TABLE}"
+    given, value = database.sql(query).fetchnumpy().values()
     if wrong := int((given & ~((value >= 0) & (value <= 1))).sum()):
         raise CasemixError(f'{path}: {wrong:,} values of "{name}" are not {EXPECTED[kind]}.')
     return np.asarray(value)

@@ -17,7 +17,7 @@ WORDS_BEFORE_VALUES = re.compile(r"([A-Za-z ]+ Error: )?[A-Za-z ,-]*")
 LOCKED = re.compile(r"Could not set lock|being used by another process")
 FIXES = {
     LOCKED.pattern: "Another program has the database open. Close it, and retry.",
-    r"connection to server|could not (connect|translate)": "Check that the server is up, and profiles.yml: `dbt debug`.",
+    r"connection to server|could not (connect|translate)": "Check the server and your profile with `dbt debug`.",
     r"Could not find profile|profiles-dir": "Name the folder of its profiles.yml with --profiles-dir.",
     r"Could not find adapter type": "Install that dbt adapter beside casemix, such as `pip install dbt-postgres`.",
 }

@@ -42,7 +42,7 @@ def find_layout(lines: list[str], path: Path) -> Layout:
 def _rows(lines: list[str], delimiter: str) -> dict[int, list[str]]:
     """The trimmed cells of each row, by the number of its last line."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    return {reader.line_num: [cell.strip() for cell in cells] for cells in reader}
+    return {reader.line_num: [cell.strip() for cell in cells] for cells in reader}  # noqa: B035
 
 
 def _regularity(rows: dict[int, list[str]]) -> tuple[int, int]:

@@ -79,7 +79,7 @@ def test_a_wrong_file_is_refused_and_the_seed_kept(tmp_path, name, text, message
 def test_groups_equal_the_real_files_on_every_code(new_consumer):
     files = {"icd10cm": "ahrq_v2022_1.csv.gz", "icd10ca": "ICD10_to_CCSR_Canadian.csv"}
     tables = [
-        pd.read_csv(SHARED_DATA / "ccsr" / name)
+        pd.read_csv(SHARED_DATA / "ccsr" / name, dtype=str)
         .iloc[:, :3]
         .set_axis(["code", "ip", "first"], axis=1)
         .assign(code_system=system)

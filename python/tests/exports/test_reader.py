@@ -76,11 +76,14 @@ def test_a_path_is_not_a_pattern_or_a_partition(tmp_path):
 
 
 @given(
-    rows=st.lists(st.tuples(*[st.text("ab1,;|\t\"'#\\é\n", max_size=5).map("<{}>".format)] * 3), max_size=5),
+    rows=st.lists(
+        st.tuples(*[st.text("ab1,;|\t\"'#\\é\n", max_size=5).map(lambda text: f"<{'.'.join(text)}>")] * 3), max_size=5
+    ),
     delimiter=st.sampled_from(",;|\t"),
     line_end=st.sampled_from(["\n", "\r\n"]),
 )
 def test_whatever_a_csv_writer_wrote_comes_back(tmp_path_factory, rows, delimiter, line_end):
+    """Blank lines are dropped even within quotes, so no value here has one."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, lineterminator=line_end).writerows([ROWS[0], *rows])
     assert load(tmp_path_factory.getbasetemp(), text.getvalue()) == [ROWS[0], *rows]
