@@ -1,0 +1,116 @@
+"""The scores, table to table."""
+
+import duckdb
+import polars as pl
+import pycomorb
+
+from benchmarks import inputs
+from benchmarks.timing import REPEATS, in_r, node_seconds, ratio, seconds
+
+COUNTED = "select encounter_id, code from diagnoses where not is_principal and present_on_admission <> 'N'"
+SEEDS = ("--select", "resource_type:seed")
+
+
+def comorbidity(folder, cases):
+    for warehouse, size in cases:
+        tables = {"encounters": inputs.encounters(size), "diagnoses": inputs.diagnoses(size)}
+        with inputs.project(folder, warehouse, tables) as consumer:
+            for score in ("charlson", "elixhauser"):
+                consumer.write(f"models/my_{score}.sql", f"{{{{ config(materialized='table') }}}} {{{{ casemix.{score}(source('raw', 'diagnoses')) }}}}")
+            node_seconds(consumer, *SEEDS)
+            repeats = REPEATS if warehouse == "duckdb" and size <= 1_000_000 else 1
+            models = ("my_charlson", "my_elixhauser", "+casemix__charlson", "+casemix__elixhauser")
+            nodes = node_seconds(consumer, "--select", *models, "--exclude", "resource_type:seed", repeats=repeats)
+            macros = nodes.pop("my_charlson") + nodes.pop("my_elixhauser")
+            totals = consumer.query("""
+                select sum(charlson_index), sum(elixhauser_van_walraven) from my_charlson join my_elixhauser using (encounter_id)
+            """).iloc[0].tolist()
+            python, r = _peers(consumer, totals) if repeats > 1 else (None, None)
+            yield {
+                "Warehouse": warehouse,
+                "Stays": size,
+                "Macros (s)": macros,
+                "Models, with the gate and encounters (s)": sum(nodes.values()),
+                "pycomorb (s)": python,
+                "pycomorb / macros": ratio(python, macros),
+                "R comorbidity (s)": r,
+                "R / macros": ratio(r, macros),
+            }
+
+
+def _peers(consumer, totals):
+    with duckdb.connect(consumer.warehouse.path) as database:
+
+        def with_pycomorb():
+            rows = database.sql(COUNTED).pl().with_columns(age=pl.lit(0))
+            for score in ("charlson", "elixhauser"):
+                scored = pycomorb.comorbidity(score, rows, id_col="encounter_id", return_categories=True)
+                database.from_arrow(scored.to_arrow()).query("scored", f"create or replace table theirs_{score} as from scored")
+            return scored
+
+        python, _ = seconds(with_pycomorb, REPEATS)
+        theirs = [database.sql(f"select sum(columns('Score$')) from theirs_{score}").fetchone()[-1] for score in ("charlson", "elixhauser")]
+        database.sql(COUNTED).to_csv(str(consumer.folder / "counted.csv"))
+    r = in_r("comorbidity", consumer.folder / "counted.csv")
+    assert r.get("totals", totals) == totals, (r, totals)
+    assert theirs == totals, (theirs, totals)
+    return python, r.get("seconds")
+
+
+def laps(folder, cases):
+    for warehouse, size in cases:
+        with inputs.project(folder, warehouse, {"encounters": inputs.encounters(size), "labs": inputs.labs(size)}) as consumer:
+            consumer.write("models/my_laps.sql", "{{ config(materialized='table') }} {{ casemix.laps(source('raw', 'labs'), source('raw', 'encounters')) }}")
+            scan = "select encounter_id, max(value) as value, max(collected_at) as collected_at, max(test) as test, max(unit) as unit from labs group by 1"
+            row = _against_scan(consumer, warehouse, size, scan, {"Macro": ["my_laps"], "Model": ["stg_casemix__labs", "casemix__laps"]})
+            assert consumer.query("select count(*) from my_laps as a join casemix__laps as b using (encounter_id, laps)").iloc[0, 0] == size
+            yield row
+
+
+def apgar(folder, cases):
+    for warehouse, stays in cases:
+        if (size := stays // 5) <= 200_000:
+            tables = {"encounters": inputs.encounters(size), "surgeries": inputs.surgeries(size), "vitals": inputs.vitals(size)}
+            with inputs.project(folder, warehouse, tables) as consumer:
+                scan = "select surgery_id, min(heart_rate) as a, min(systolic) as b, min(diastolic) as c, min(measured_at) as d from vitals group by 1"
+                models = ["stg_casemix__vitals", "int_casemix__lowest_vitals", "casemix__surgery_scores"]
+                row = _against_scan(consumer, warehouse, size, scan, {"Model": models})
+                assert consumer.query("select count(surgical_apgar) from casemix__surgery_scores").iloc[0, 0] == size
+                yield row | {"Readings": 100 * size}
+
+
+def _against_scan(consumer, warehouse, size, scan, interfaces):
+    """`scan` reads each column once and groups by the key: the least that any scorer must do."""
+    consumer.write("models/scan.sql", "{{ config(materialized='table') }} " + scan.replace(" from ", " from {{ target.schema }}."))
+    timed = ["scan", *(name for names in interfaces.values() for name in names)]
+    nodes = node_seconds(consumer, "--select", *(f"+{name}" for name in timed))
+    if warehouse == "duckdb" and size <= 1_000_000:
+        nodes = node_seconds(consumer, "--select", *timed, repeats=REPEATS)
+    row = {"Warehouse": warehouse, "Stays": size, "One grouped scan (s)": nodes["scan"]}
+    for interface, names in interfaces.items():
+        total = sum(nodes[name] for name in names)
+        row |= {f"{interface} (s)": total, f"{interface} / scan": total / nodes["scan"]}
+    return row
+
+
+def awkward_shapes(folder, cases):
+    """100,000 stays, as usual and with each awkward shape."""
+    size = 100_000
+    usual = {"encounters": inputs.encounters(size), "diagnoses": inputs.diagnoses(size), "labs": inputs.labs(size)}
+    shapes = {
+        "As usual": {},
+        "A patient with 2,000 stays": {
+            "encounters": f"select * replace (if(row_number() over () <= 2000, 'often', patient_id) as patient_id) from ({usual['encounters']})"
+        },
+        "A stay with 50,000 lab results": {
+            "labs": f"{usual['labs']} union all select * replace (label('E', 0) as encounter_id, admitted(0) as collected_at) from ({inputs.labs(2500)})"
+        },
+        "5,000 facilities": {"encounters": inputs.encounters(size, facilities=5000)},
+    }
+    for warehouse in dict(cases):
+        for shape, tables in shapes.items():
+            with inputs.project(folder, warehouse, usual | tables, casemix_lookback_days=1461) as consumer:
+                scores = sum(node_seconds(consumer, "--select", "+tag:casemix_scores").values())
+                assert consumer.casemix("fit", "kp_inpatient").status == 0
+                rest = sum(node_seconds(consumer, "--exclude", "tag:casemix_scores").values())
+                yield {"Warehouse": warehouse, "Shape": shape, "Scores (s)": scores, "Risk and reporting (s)": rest}

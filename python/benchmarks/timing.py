@@ -1,0 +1,55 @@
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from casemix.warehouse.project import Project
+
+REPEATS = 3
+RSCRIPT = shutil.which("Rscript")
+
+
+def seconds(job, repeats=1):
+    """The shortest of some runs, and what the last returned."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        result = job()
+        times.append(time.perf_counter() - started)
+    return min(times), result
+
+
+def node_seconds(consumer, *selection, repeats=1):
+    """What dbt reports for each node of a build, compilation included: the shortest of some runs."""
+    shortest = {}
+    with redirect_stdout(io.StringIO()), Project(consumer.folder) as project:
+        for _ in range(repeats):
+            for result in project.invoke("build", *selection):
+                shortest[result.node.name] = min(result.execution_time, shortest.get(result.node.name, float("inf")))
+    return shortest
+
+
+def command(*arguments):
+    """The seconds and the peak gigabytes of a module run as its own process."""
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, f"{arguments} failed"
+    return time.perf_counter() - started, usage.ru_maxrss / 1e6
+
+
+def in_r(job, *arguments):
+    """What a job of peers.R prints, or nothing where R is not installed."""
+    if not RSCRIPT:
+        return {}
+    script = Path(__file__).with_name("peers.R")
+    return json.loads(subprocess.run([RSCRIPT, script, job, *arguments], check=True, stdout=subprocess.PIPE).stdout)
+
+
+def ratio(numerator, denominator):
+    return None if numerator is None else numerator / denominator
