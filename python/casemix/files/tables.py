@@ -71,3 +71,5 @@ def load_tables(database_path: Path, files: dict[str, Path]) -> None:
         database.execute(f"create schema {SCHEMA}")
         for name, path in files.items():
             load_table(database, f"{SCHEMA}.{name}", path)
+            if name == "encounters" and not database.sql(f"from {SCHEMA}.{name} limit 1").fetchall():
+                raise CasemixError(f"{path} has a header and no stays. Check the query that exported it.")

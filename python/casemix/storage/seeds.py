@@ -37,8 +37,11 @@ class Seed:
         path = self.path(folder)
         if not path.exists():
             return []
-        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            header, *rows = [row for row in csv.reader(file) if row] or [[]]
+        try:
+            with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+                header, *rows = [row for row in csv.reader(file) if row] or [[]]
+        except csv.Error:
+            raise self.damaged(folder, "a quotation mark is never closed") from None
         if newer := {row[0] for row in rows if row[0].isdigit()} - {FORMAT}:
             raise CasemixError(f"{path} is of format {max(newer)}, and this casemix reads {FORMAT}. Upgrade casemix.")
         if header != ["format", *self.columns] or any(len(row) != len(header) for row in rows):
