@@ -21,6 +21,7 @@
         'time_zone': none,
         'decimal_mark': none,
         'max_unreadable_share': 0.01,
+        'fail_on': [],
 
         'count_principal': none,
         'count_complications': false,

@@ -47,6 +47,7 @@
             max(case when test_number in ({{ urea }}, {{ creatinine }}) and scored_unit <> 'mg/dl' then 1 else 0 end) as has_si_unit,
             max(case when comparator is null then 0 when test_number = {{ urea }} and comparator like '>%' or test_number = {{ creatinine }} and comparator like '<%' then 1 else 0 end) as may_be_higher,
             max(case when comparator is null then 0 when test_number = {{ urea }} and comparator like '<%' or test_number = {{ creatinine }} and comparator like '>%' then 1 else 0 end) as may_be_lower,
+            count(*) as result_count,
             count(*) - count(points) as unreadable_results
         from ({{ casemix.lab_points(results, 'windows') }}) as lab_points
         group by encounter_id
@@ -68,6 +69,10 @@
             {%- endfor %}
             coalesce(bands.points, 0) as ratio_points,
             ratios.ratio,
+            case
+                when windows.opens_at is not null and exists (select 1 from {{ results }} as results)
+                    then coalesce(ratios.result_count, 0)
+            end as result_count,
             windows.opens_at is not null
                 and coalesce(ratios.unreadable_results, 0) = 0
                 and coalesce((ratios.may_be_higher = 0 or bands.holds_above) and (ratios.may_be_lower = 0 or bands.holds_below), true)
@@ -84,6 +89,7 @@
         case when is_known then points_{{ loop.index0 }} end as {{ test }}_points,
         {%- endfor %}
         case when is_known then ratio_points end as urea_creatinine_ratio_points,
-        case when is_known then ratio end as urea_creatinine_ratio
+        case when is_known then ratio end as urea_creatinine_ratio,
+        result_count
     from parts
 {% endmacro %}

@@ -35,8 +35,12 @@ select
     {% for name in casemix.own_code_sets() %}
         code_sets.{{ casemix.identifier(name) }},
     {% endfor %}
-    laps.laps,
-    case when index_days.index_at is null then laps.laps else index_days.laps end as laps_index_day,
+    case when lost_labs.encounter_id is null then laps.laps end as laps,
+    case
+        when lost_labs.encounter_id is not null then null
+        when index_days.index_at is null then laps.laps
+        else index_days.laps
+    end as laps_index_day,
     coalesce(index_days.is_readable, true) as has_readable_procedures,
     pimr.pimr,
     follow_up.patient_key,
@@ -58,4 +62,5 @@ from {{ ref('casemix__encounters') }} as encounters
 }.items() %}
     left join {{ ref(name) }} as {{ alias }} on encounters.encounter_id = {{ alias }}.encounter_id
 {% endfor %}
+left join {{ casemix.stays_with_lost_labs() }} as lost_labs on encounters.encounter_id = lost_labs.encounter_id
 left join infarctions on encounters.encounter_id = infarctions.encounter_id

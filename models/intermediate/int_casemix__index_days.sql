@@ -30,6 +30,10 @@ select
     index_days.encounter_id,
     index_days.index_at,
     index_days.is_readable,
+    index_windows.patient_id,
+    index_windows.opens_at,
+    index_windows.closes_at,
     laps.laps
 from index_days
+left join index_windows on index_days.encounter_id = index_windows.encounter_id
 left join laps on index_days.encounter_id = laps.encounter_id

@@ -11,6 +11,7 @@ from casemix.files.macros import Macros
 from casemix.files.tables import find_inputs, load_tables
 from casemix.files.workspace import DATABASE, NAME, SEEDS, draft_of, require_apart, write_project
 from casemix.modelling import ALL_DATES, fit_models
+from casemix.quality import show_quality
 from casemix.report.page import REPORT, write_report
 from casemix.storage import imported, models, validations
 from casemix.storage.models import ModelStore
@@ -34,14 +35,19 @@ def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, ea
         write_project(draft, list(files), variables)
         _prepare_seeds(draft, earlier)
         with Project(draft, profiles_dir=draft) as project:
-            with stage("Computed the scores") as on_progress:
-                project.build("--exclude", *AFTER_FITTING, on_progress=on_progress)
+            try:
+                with stage("Computed the scores") as on_progress:
+                    project.build("--exclude", *AFTER_FITTING, on_progress=on_progress)
+            except CasemixError:
+                show_quality(project)
+                raise
             if fit and not earlier:
                 fit_models(project, [], ALL_DATES, held_out=True)
             with stage("Computed the risks and ratios") as on_progress:
                 project.build("--select", *AFTER_FITTING, on_progress=on_progress)
             with stage("Drew the report"):
                 write_report(project, draft / REPORT)
+            show_quality(project)
             summarise(project)
     say(f"Tables: {out / DATABASE}")
     say(f"Report: {out / REPORT}", style="bold")

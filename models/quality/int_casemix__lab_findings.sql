@@ -1,0 +1,103 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+-- Why LAPS is null, and whether the labs say anything at all. Only the results of unscored stays are read again.
+{% set labs = ref('stg_casemix__labs') %}
+{% set contents = ref('int_casemix__stay_contents') %}
+{% set laps_tests = casemix.laps_tests() %}
+
+with spelling_counts as (
+    select
+        test,
+        unit,
+        count(*) as row_count
+    from {{ labs }}
+    group by test, unit
+),
+
+tests as (
+    select
+        spellings.measure,
+        spellings.measure in ({{ casemix.literals(laps_tests) }}) as is_known,
+        sum(spelling_counts.row_count) as row_count
+    from spelling_counts
+    inner join ({{ casemix.lab_spellings('spelling_counts') }}) as spellings
+        on spelling_counts.test = spellings.test and spelling_counts.unit = spellings.unit
+    group by spellings.measure
+),
+
+unscored_windows as (
+    select
+        windows.encounter_id,
+        windows.patient_id,
+        windows.opens_at,
+        windows.closes_at
+    from {{ casemix.admission_windows(ref('casemix__encounters')) }} as windows
+    inner join {{ ref('casemix__laps') }} as laps on windows.encounter_id = laps.encounter_id
+    where laps.laps is null and laps.result_count > 0
+
+    union all
+
+    select
+        index_days.encounter_id,
+        index_days.patient_id,
+        index_days.opens_at,
+        index_days.closes_at
+    from {{ ref('int_casemix__index_days') }} as index_days
+    inner join {{ ref('casemix__laps') }} as laps on index_days.encounter_id = laps.encounter_id
+    where index_days.laps is null and index_days.opens_at is not null and laps.laps is not null
+),
+
+results as (
+    select
+        lab_points.*,
+        count(case when lab_points.points is null then 1 end) over (partition by lab_points.encounter_id) as unusable
+    from ({{ casemix.lab_points(labs, 'unscored_windows') }}) as lab_points
+),
+
+-- If every result has points, a censored urea or creatinine has left their ratio open.
+unusable_results as (
+    select
+        *,
+        case
+            when {{ casemix.is_unreadable('results', ['collected_at']) }} then 'unreadable_collected_at'
+            when collected_at is null then 'missing_collected_at'
+            when value is null then 'unreadable_value'
+            when scored_unit is null then 'unknown_unit'
+            when comparator is not null then 'censored_value'
+            else 'impossible_value'
+        end as problem
+    from results
+    where points is null or (unusable = 0 and comparator is not null and measure in ('urea', 'creatinine'))
+),
+
+unseen_tests as (
+    select wanted.measure
+    from ({{ casemix.constant_rows({'measure': 'text'}, laps_tests | batch(1) | list) }}) as wanted
+    left join tests on wanted.measure = tests.measure
+    where tests.measure is null
+)
+
+{% set knows_a_test = 'exists (select 1 from tests where is_known)' %}
+{% set has_results = 'exists (select 1 from ' ~ contents ~ ' where laps_results > 0)' %}
+
+select
+    {{ casemix.finding(
+        "'labs'", 'problem', value='coalesce(comparator, \'\') || ' ~ casemix.cast_to('text', 'value'),
+        detail="measure || case when problem in ('unknown_unit', 'impossible_value') then ' in \"' || unit || '\"' else '' end"
+    ) }}
+from unusable_results
+union all
+{{ casemix.findings_where(
+    'labs', 'tests', {'unknown_test': 'not is_known'}, encounter_id='null', detail='measure', row_count='row_count'
+) }}
+union all
+{{ casemix.findings_where(
+    'labs', 'unseen_tests', {'test_never_seen': knows_a_test}, encounter_id='null', detail='measure', row_count='0'
+) }}
+union all
+{{ casemix.findings_where('labs', contents, {
+    'no_known_test': 'laps_results = 0 and not ' ~ knows_a_test,
+    'none_in_window': 'laps_results = 0 and ' ~ knows_a_test ~ ' and not ' ~ has_results
+        ~ ' and exists (select 1 from ' ~ contents ~ ' where labs > 0)',
+    'unmeasured': 'laps_results = 0 and ' ~ has_results,
+}) }}

@@ -1,0 +1,32 @@
+"""What a run says of its data."""
+
+from casemix.terminal import say
+from casemix.warehouse.project import Project
+
+MOST_PROBLEMS = 6
+
+
+def show_quality(project: Project) -> None:
+    """The largest errors and warnings, a line each, and what is absent. Silent if the build stopped before them."""
+    if not project.is_built("casemix__data_quality"):
+        return
+    rows = project.query(f"""
+        select * from {project.relation("casemix__data_quality")}
+        order by severity, stay_count desc, row_count desc, source_table, problem
+    """)
+    problems = [row for row in rows.itertuples() if row.severity != "info"]
+    absent = [row for row in rows.itertuples() if row.problem.startswith("absent_")]
+
+    say("\nData quality" if problems else "\nData quality: no errors or warnings", style="bold")
+    for row in problems[:MOST_PROBLEMS]:
+        size = _counted(row.stay_count, "stay") or _counted(row.row_count, "row")
+        say(f"{row.severity}: {row.source_table}{size}: {row.description}")
+    if len(problems) > MOST_PROBLEMS:
+        say(f"And {len(problems) - MOST_PROBLEMS} more, in casemix__data_quality.")
+    if absent:
+        names = (f"{row.source_table}.{row.problem.removeprefix('absent_')}".removesuffix(".table") for row in absent)
+        say(f"Absent: {', '.join(names)}. casemix__data_quality says what that switches off.", style="dim")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f", {count:,} {noun}{'' if count == 1 else 's'}" if count else ""
