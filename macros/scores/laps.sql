@@ -71,7 +71,7 @@
             ratios.ratio,
             case
                 when windows.opens_at is not null and exists (select 1 from {{ results }} as results)
-                    then coalesce(ratios.result_count, 0)
+                    then cast(coalesce(ratios.result_count, 0) as integer)
             end as result_count,
             windows.opens_at is not null
                 and coalesce(ratios.unreadable_results, 0) = 0

@@ -95,6 +95,9 @@ models:
         data_type: *double
         description: >
           Highest urea over lowest creatinine: in mg/dL if all of them were, else in mmol/L over umol/L.
+      - name: result_count
+        data_type: integer
+        description: The LAPS results in the window. Null without labs, or without a window.
 
   - name: casemix__pimr
     description: >

@@ -30,7 +30,7 @@ def test_unmatched_identifiers_lost_zeros_and_late_labs_fail_a_run(tmp_path):
     assert "labs, 250 stays: No result is in the window" in failure
 
 
-def test_harmless_problems_pass_until_chosen_and_unknown_tests_never_do(new_consumer):
+def test_harmless_problems_pass_but_chosen_ones_and_wholly_unknown_labs_do_not(new_consumer):
     extract = Extract()
     for number in range(96):
         extract.add(f"stay-{number}")
@@ -38,14 +38,18 @@ def test_harmless_problems_pass_until_chosen_and_unknown_tests_never_do(new_cons
     extract.add("uncoded", diagnoses=[])
     extract.add("unknown", diagnoses=[PRINCIPAL | {"code": "A11.1"}])
     extract.add("extra-rows", labs=[{"encounter_id": f"outpatient-{number}"} for number in range(500)])
-    consumer = new_consumer("duckdb", extract.tables())
+    tables = extract.tables()
+    consumer = new_consumer("duckdb", tables, casemix_fail_on=["labs.unknown_test", "died_twice"])
 
     results = consumer.dbt("build", "--select", "+tag:casemix_scores", "--warn-error")
     assert "casemix_null_scores_are_explained" in [result.node.name for result in results]
 
-    with pytest.raises(CasemixError, match="casemix_fail_on names.\nlabs, 500 rows: The rows belong to no stay"):
-        consumer.build("--select", "casemix__data_quality+1", casemix_fail_on=["labs.orphan_rows", "died_twice"])
+    after_laps = ("--select", "casemix__laps+,+int_casemix__quality_gate")
+    tables["labs"].loc[0, "test"] = "S-Natrium"
+    consumer.warehouse.load("labs", tables["labs"])
+    with pytest.raises(CasemixError, match=r"casemix_fail_on names.\nlabs, 1 row: The test is no part.*s-natrium"):
+        consumer.build(*after_laps)
 
-    consumer.warehouse.load("labs", extract.tables()["labs"].assign(test="S-Natrium"))
+    consumer.warehouse.load("labs", tables["labs"].assign(test="S-Natrium"))
     with pytest.raises(CasemixError, match="labs, 100 stays: casemix knows none of the tests"):
-        consumer.dbt("run", "--select", "casemix__laps+,+int_casemix__quality_gate")
+        consumer.dbt("run", *after_laps)
