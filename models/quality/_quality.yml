@@ -123,6 +123,12 @@ models:
       - {name: has_several_principals, description: Whether those have different codes.}
       - {name: laps_results, description: LAPS results in its window. Null without a window or without labs.}
 
+  - name: int_casemix__unexplained_nulls
+    description: Stays with a null Charlson index, diagnosis group or LAPS and no error or warning. It should be empty.
+    config: *patient_level
+    columns:
+      - {name: encounter_id, description: The stay.}
+
   - name: int_casemix__quality_gate
     description: >
       Builds only if few enough stays have an error (casemix_max_unreadable_share) and the data have no problem that

@@ -120,7 +120,7 @@ def planted():
 def damaged(new_consumer, warehouse):
     consumer = new_consumer(warehouse, planted()[0].tables(), casemix_lookback_days=30)
     with pytest.raises(CasemixError, match=TOO_MANY_ERRORS) as failure:
-        consumer.build("--select", "+int_casemix__features", "casemix__encounter_scores")
+        consumer.build("--select", "+int_casemix__features", "+int_casemix__unexplained_nulls")
     consumer.message = str(failure.value)
     consumer.was_stopped = consumer.query(
         f"select * from information_schema.tables where table_schema = '{consumer.warehouse.schema}'"
@@ -144,6 +144,10 @@ def rows(damaged):
 def test_each_problem_is_found_where_it_was_planted(rows):
     found = rows.dropna(subset="encounter_id").groupby("name")["encounter_id"].agg(set).to_dict()
     assert found == planted()[1]
+
+
+def test_every_null_score_has_a_reason(damaged):
+    assert damaged.read("int_casemix__unexplained_nulls").empty
 
 
 def test_counts_agree_with_the_rows(quality, rows):

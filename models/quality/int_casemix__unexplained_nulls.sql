@@ -1,0 +1,15 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+-- A model, so that its test has one parent: dbt runs a test when any parent is selected, built or not.
+select encounter_id
+from {{ ref('casemix__encounter_scores') }}
+where
+    (charlson_index is null and {{ casemix.is_present('diagnoses') }})
+    or (diagnosis_group is null and {{ casemix.is_present('diagnoses.is_principal') }})
+    or (laps is null and {{ casemix.is_present('labs') }} and {{ casemix.is_present('encounters.admitted_at') }})
+
+except distinct
+
+select encounter_id
+from {{ ref('casemix__data_quality_rows') }}
+where severity <> 'info'
