@@ -12,47 +12,49 @@
 
 with cells as (
     select
+        {% for _, _, could_have, has in feeds %}
+            count(case when {{ could_have }} then 1 end) as stays_{{ loop.index }},
+            count(case when {{ has }} then 1 end) as observed_{{ loop.index }},
+        {% endfor %}
         facility_id,
         month,
         admission_type
-        {% for _, _, could_have, has in feeds %}
-            , count(case when {{ could_have }} then 1 end) as stays_{{ loop.index }}
-            , count(case when {{ has }} then 1 end) as observed_{{ loop.index }}
-        {% endfor %}
     from {{ contents }}
     group by facility_id, month, admission_type
 ),
 
 expectations as (
     select
-        *
         {% for feed in feeds %}
-            , {{ casemix.cast_to('double', 'stays_' ~ loop.index) }}
+            {{ casemix.cast_to('double', 'stays_' ~ loop.index) }}
             * sum(observed_{{ loop.index }}) over (partition by admission_type)
-            / nullif(sum(stays_{{ loop.index }}) over (partition by admission_type), 0) as expected_{{ loop.index }}
+            / nullif(sum(stays_{{ loop.index }}) over (partition by admission_type), 0) as expected_{{ loop.index }},
         {% endfor %}
+        *
     from cells
 ),
 
 gaps as (
     select
-        facility_id,
-        month,
-        admission_type
         {% for feed in feeds %}
             {% set n = loop.index %}
-            , case
+            case
                 {% for part, label in {
                     'facility_id': "'facility ' || coalesce(nullif(facility_id, ''), 'unknown')",
                     'month': "'month ' || coalesce(nullif(month, ''), 'unknown')",
                     'facility_id, month': "'facility ' || facility_id || ' in ' || month",
                 }.items() %}
                     {% set expected = 'sum(expected_' ~ n ~ ') over (partition by ' ~ part ~ ')' %}
-                    when {{ expected }} >= 15 and 4 * sum(observed_{{ n }}) over (partition by {{ part }}) < {{ expected }}
+                    when
+                        {{ expected }} >= 15
+                        and 4 * sum(observed_{{ n }}) over (partition by {{ part }}) < {{ expected }}
                         then {{ label }}
                 {% endfor %}
-            end as gap_{{ n }}
+            end as gap_{{ n }},
         {% endfor %}
+        facility_id,
+        month,
+        admission_type
     from expectations
 )
 
@@ -61,6 +63,8 @@ gaps as (
     select {{ casemix.finding(casemix.literal(table), casemix.literal(problem), detail='gaps.gap_' ~ loop.index) }}
     from {{ contents }} as stays
     inner join gaps
-        on stays.facility_id = gaps.facility_id and stays.month = gaps.month and stays.admission_type = gaps.admission_type
+        on
+            stays.facility_id = gaps.facility_id and stays.month = gaps.month
+            and stays.admission_type = gaps.admission_type
     where gaps.gap_{{ loop.index }} is not null and {{ could_have }}
 {% endfor %}

@@ -14,14 +14,17 @@ with spelling_counts as (
     group by test, unit
 ),
 
+spellings as (
+    {{ casemix.lab_spellings('spelling_counts') }}
+),
+
 tests as (
     select
         spellings.measure,
         spellings.measure in ({{ casemix.literals(laps_tests) }}) as is_known,
         sum(spelling_counts.row_count) as row_count
     from spelling_counts
-    inner join ({{ casemix.lab_spellings('spelling_counts') }}) as spellings
-        on spelling_counts.test = spellings.test and spelling_counts.unit = spellings.unit
+    inner join spellings on spelling_counts.test = spellings.test and spelling_counts.unit = spellings.unit
     group by spellings.measure
 ),
 
@@ -57,17 +60,19 @@ results as (
 -- If every result has points, a censored urea or creatinine has left their ratio open.
 unusable_results as (
     select
-        *,
+        results.*,
         case
             when {{ casemix.is_unreadable('results', ['collected_at']) }} then 'unreadable_collected_at'
-            when collected_at is null then 'missing_collected_at'
-            when value is null then 'unreadable_value'
-            when scored_unit is null then 'unknown_unit'
-            when comparator is not null then 'censored_value'
+            when results.collected_at is null then 'missing_collected_at'
+            when results.value is null then 'unreadable_value'
+            when results.scored_unit is null then 'unknown_unit'
+            when results.comparator is not null then 'censored_value'
             else 'impossible_value'
         end as problem
     from results
-    where points is null or (unusable = 0 and comparator is not null and measure in ('urea', 'creatinine'))
+    where
+        results.points is null
+        or (results.unusable = 0 and results.comparator is not null and results.measure in ('urea', 'creatinine'))
 ),
 
 unseen_tests as (

@@ -31,11 +31,11 @@ orphans as (
 -- A window does the work of a join here, since no planner can tell how few or many the orphans are.
 lookalikes as (
     select
-        encounter_id
         {% for table in least_shares %}
-            , sum(case when source_table = '{{ table }}' then row_count end) over (partition by key_name, loose_key)
-                as {{ table }}
+            sum(case when source_table = '{{ table }}' then row_count end) over (partition by key_name, loose_key)
+                as {{ table }},
         {% endfor %}
+        encounter_id
     from (
         select
             encounter_id,
@@ -62,7 +62,10 @@ where problem is not null
 
 union all
 
-select {{ casemix.finding('source_table', "'orphan_rows'", 'null', value='coalesce(key_value, value)', row_count='row_count') }}
+select
+    {{ casemix.finding(
+        'source_table', "'orphan_rows'", 'null', value='coalesce(key_value, value)', row_count='row_count'
+    ) }}
 from orphans
 
 {% for table, least_share in least_shares.items() %}

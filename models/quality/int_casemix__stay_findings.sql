@@ -48,7 +48,7 @@ unscored as (
     from {{ ref('int_casemix__stay_contents') }} as contents
     inner join {{ ref('casemix__charlson') }} as charlson on contents.encounter_id = charlson.encounter_id
     where charlson.charlson_index is null and contents.diagnoses > 0
-    except distinct
+    {{ dbt.except() }}
     select key_value as encounter_id
     from {{ ref('int_casemix__tallies') }}
     where
@@ -76,4 +76,6 @@ union all
 union all
 {{ casemix.findings_where('diagnoses', 'unscored', {'unreadable_earlier_stay': 'true'}) }}
 union all
-{{ casemix.findings_where('procedures', ref('int_casemix__index_procedures'), {'not_in_cci': "is_readable and clean_system <> 'cci'"}) }}
+{{ casemix.findings_where('procedures', ref('int_casemix__index_procedures'), {
+    'not_in_cci': "is_readable and clean_system <> 'cci'",
+}) }}

@@ -33,10 +33,10 @@ labs as (
 
 vitals as (
     select
-        surgery_id,
-        unreadable_columns,
+        readings.surgery_id,
+        readings.unreadable_columns,
         case
-            when measured_at is null and not {{ casemix.is_unreadable('readings', ['measured_at']) }}
+            when readings.measured_at is null and not {{ casemix.is_unreadable('readings', ['measured_at']) }}
                 then 'missing_measured_at'
         end as problem,
         count(*) as row_count

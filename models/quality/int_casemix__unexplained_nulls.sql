@@ -8,7 +8,7 @@ where
     or (diagnosis_group is null and {{ casemix.is_present('diagnoses.is_principal') }})
     or (laps is null and {{ casemix.is_present('labs') }} and {{ casemix.is_present('encounters.admitted_at') }})
 
-except distinct
+{{ dbt.except() }}
 
 select encounter_id
 from {{ ref('casemix__data_quality_rows') }}

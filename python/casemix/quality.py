@@ -14,10 +14,13 @@ def show_quality(project: Project) -> None:
         select * from {project.relation("casemix__data_quality")}
         order by severity, stay_count desc, row_count desc, source_table, problem
     """)
-    problems = [row for row in rows.itertuples() if row.severity != "info"]
+    # A gate that has failed names the errors itself.
+    has_passed = project.is_built("int_casemix__quality_gate")
+    shown = ("error", "warning") if has_passed else ("warning",)
+    problems = [row for row in rows.itertuples() if row.severity in shown]
     absent = [row for row in rows.itertuples() if row.problem.startswith("absent_")]
 
-    say("\nData quality" if problems else "\nData quality: no errors or warnings", style="bold")
+    say("\nData quality" + (": no errors or warnings" if has_passed and not problems else ""), style="bold")
     for row in problems[:MOST_PROBLEMS]:
         size = _counted(row.stay_count, "stay") or _counted(row.row_count, "row")
         say(f"{row.severity}: {row.source_table}{size}: {row.description}")
