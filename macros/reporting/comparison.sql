@@ -2,7 +2,11 @@
    `months` has those columns, facility_id, month_start and the additive columns. #}
 {% macro compare_facilities(months, within=[]) %}
     {%- set peers = (['model_name'] + within) | join(', ') %}
-    with summed as ({{ casemix.period_totals(months, peers ~ ', facility_id') }}),
+    with summed as ({{ casemix.period_totals(
+        months, peers ~ ', facility_id',
+        counts=['encounters', 'observed', 'transfers', 'observed_without_transfers'],
+        amounts=['expected', 'expected_without_transfers'],
+    ) }}),
 
     cells as (
         select * from summed where period_grain = 'all' or period_start is not null

@@ -18,7 +18,7 @@
 
 
 {# Sums monthly rows by `keys`, over all time and by year, quarter and month. Undated stays have a null period. #}
-{% macro period_totals(months, keys) %}
+{% macro period_totals(months, keys, counts=['encounters', 'observed'], amounts=['expected']) %}
     with periods as (
         select
             months.*,
@@ -34,11 +34,9 @@
         {{ keys }},
         period_grain,
         period_start,
-        {%- for name in ['encounters', 'observed', 'transfers', 'observed_without_transfers'] %}
-        {{ casemix.whole_sum(name) }} as {{ name }},
+        {%- for name in counts + amounts %}
+        {{ casemix.whole_sum(name) if name in counts else 'sum(' ~ name ~ ')' }} as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
-        sum(expected) as expected,
-        sum(expected_without_transfers) as expected_without_transfers
     from periods
     group by {{ keys }}, period_grain, period_start
 {% endmacro %}

@@ -9,14 +9,18 @@
 
 
 {# Whether a cell can be shown, given that the sum of the cells that share its `whole` columns is public.
-   Small cells are hidden, as are those with a null `name`. If together they are still small, so is one more,
-   the first by `least_missed`. #}
+   Small cells are hidden, as are those with a null `name`. So is one more, the first by `least_missed`, if
+   together they are still small, or if their sum says that each is as large as a small cell can be. #}
 {% macro can_show(whole, name, least_missed='encounters') -%}
     {%- set fit = '(' ~ name ~ ' is not null and ' ~ casemix.is_large() ~ ')' -%}
     {%- set hidden = 'sum(case when ' ~ fit ~ ' then 0 else {} end) over (partition by ' ~ whole ~ ')' -%}
     {{ fit }} and (
-        {{ hidden.format('encounters') }} = 0
-        or {{ casemix.is_large(hidden.format('observed'), hidden.format('encounters')) }}
+        {{ hidden.format(1) }} = 0
+        or (
+            {{ casemix.is_large(hidden.format('observed'), hidden.format('encounters')) }}
+            and {{ hidden.format(casemix.setting('suppress_below') - 1) }}
+            not in ({{ hidden.format('observed') }}, {{ hidden.format('encounters - observed') }})
+        )
         or row_number() over (
             partition by {{ whole }} order by case when {{ fit }} then 0 else 1 end, {{ least_missed }}, {{ name }}
         ) > 1

@@ -254,15 +254,13 @@ models:
     columns:
       - *model_name
       - *model_version
-      - &facility_or_pool
-        name: facility_id
+      - name: facility_id
         data_type: string
         description: The facility. Null pools the facilities that cannot be named with the stays that name none.
       - *period_grain
       - *period_start
       - *is_complete
-      - &is_suppressed
-        name: is_suppressed
+      - name: is_suppressed
         data_type: boolean
         description: Whether the figures are withheld, for being small or for giving a small count away.
       - *encounters
@@ -281,7 +279,9 @@ models:
       - *ratio_without_transfers
 
   - name: casemix__published_trend
-    description: One row per period, summing the lead model's published cells. Suppressed cells are left out.
+    description: >-
+      One row per period under the lead model, over all facilities. Periods that would give a small count away are left
+      out.
     config: *aggregate
     columns:
       - *model_name
@@ -488,16 +488,23 @@ models:
     config: *aggregate
     columns:
       - *named_facility
+      - name: has_periods
+        data_type: boolean
+        description: Whether its years, quarters and months are published too.
 
-  - name: int_casemix__published_cells
-    description: One row per published model, named facility or pool, and period, with the counts that may be shown.
+  - name: int_casemix__period_cells
+    description: One row per published model, facility and period. Small counts are not yet suppressed.
     config: *aggregate
     columns:
       - *model_name
-      - *facility_or_pool
+      - name: facility_id
+        data_type: string
+        description: The facility. Null is the cover, which pools all whose periods are not published.
       - *period_grain
       - *period_start
-      - *is_suppressed
+      - name: is_shown
+        data_type: boolean
+        description: Whether the cell would give no small count away.
       - *encounters
       - *observed
       - *expected

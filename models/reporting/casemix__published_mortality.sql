@@ -1,33 +1,65 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
-with cells as (
-    select
-        *,
-        {{ casemix.ratio_columns() }}
-    from {{ ref('int_casemix__published_cells') }}
+with periods as (
+    select * from {{ ref('int_casemix__period_cells') }}
+),
+
+named as (
+    select * from {{ ref('int_casemix__named_facilities') }}
 ),
 
 facilities as (
     select * from {{ ref('casemix__facility_mortality') }}
-    where facility_id is not null and model_name in (select cells.model_name from cells)
+    where model_name in (select periods.model_name from periods)
 ),
 
-with_unnamed as (
-    select * from cells
+pooled as (
+    select
+        facilities.model_name,
+        named.facility_id,
+        facilities.period_grain,
+        facilities.period_start,
+        {{ casemix.whole_sum('facilities.encounters') }} as encounters,
+        {{ casemix.whole_sum('facilities.observed') }} as observed,
+        sum(facilities.expected) as expected
+    from facilities
+    left join named on facilities.facility_id = named.facility_id
+    where facilities.period_grain = 'all'
+    group by facilities.model_name, named.facility_id, facilities.period_grain, facilities.period_start
+),
+
+{% set columns = 'model_name, facility_id, period_grain, period_start, encounters, observed, expected' %}
+judged as (
+    select {{ columns }}, {{ casemix.is_large() }} as is_shown from pooled
     union all
+    select {{ columns }}, false as is_shown from facilities
+    where
+        period_grain = 'all' and facility_id is not null
+        and facility_id not in (select named.facility_id from named)
+    union all
+    -- The cover's own periods stay secret, unless it is all there is.
+    select {{ columns }}, is_shown from periods
+    where period_grain <> 'all' and (facility_id is not null or (select count(*) from named) = 0)
+),
+
+suppressed as (
     select
         model_name,
         facility_id,
         period_grain,
         period_start,
-        true as is_suppressed,
-        {% for name in ['encounters', 'observed', 'expected', 'ratio', 'ratio_lower', 'ratio_upper'] %}
-            null as {{ name }}{{ ',' if not loop.last }}
-        {% endfor %}
-    from facilities
-    where
-        period_grain = 'all'
-        and facility_id not in (select named.facility_id from {{ ref('int_casemix__named_facilities') }} as named)
+        not is_shown as is_suppressed,
+        case when is_shown then encounters end as encounters,
+        case when is_shown then observed end as observed,
+        case when is_shown then expected end as expected
+    from judged
+),
+
+published as (
+    select
+        *,
+        {{ casemix.ratio_columns() }}
+    from suppressed
 ),
 
 -- Limits and transfers are for all time only: by period they would be more equations in the hidden counts.
@@ -63,7 +95,7 @@ select
     case
         when all_time.rounded_transfers is not null then floor(all_time.ratio_without_transfers * 100 + 0.5) / 100
     end as ratio_without_transfers
-from with_unnamed as published
+from published
 inner join {{ ref('int_casemix__model_totals') }} as totals on published.model_name = totals.model_name
 left join facilities
     on

@@ -1,21 +1,30 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- Only cells that are published are summed: a true total less those cells would give away the hidden ones.
+-- A total less its published cells is the sum of the hidden ones. That is safe if the cover's cell, which is among
+-- them, could itself be shown; or if nothing is hidden.
 with periods as (
     select
         model_name,
         period_grain,
         period_start,
-        is_complete,
         {{ casemix.whole_sum('encounters') }} as encounters,
         {{ casemix.whole_sum('observed') }} as observed,
         sum(expected) as expected
-    from ({{ casemix.of_lead_model('casemix__published_mortality') }}) as cells
-    where not is_suppressed
-    group by model_name, period_grain, period_start, is_complete
+    from ({{ casemix.of_lead_model('int_casemix__period_cells') }}) as cells
+    group by model_name, period_grain, period_start
+    having
+        count(case when facility_id is null and is_shown then 1 end) = 1
+        or sum(case when is_shown then 0 else encounters end) = 0
 )
 
 select
-    *,
+    periods.model_name,
+    periods.period_grain,
+    periods.period_start,
+    {{ casemix.is_complete('periods.period_grain', 'periods.period_start') }} as is_complete,
+    periods.encounters,
+    periods.observed,
+    periods.expected,
     {{ casemix.ratio_columns() }}
 from periods
+inner join {{ ref('int_casemix__model_totals') }} as totals on periods.model_name = totals.model_name

@@ -35,7 +35,8 @@ def funnel(axes: Axes, hospitals: pd.DataFrame, limits: pd.DataFrame) -> None:
     outliers = hospitals.dropna(subset="outlier")
     for row in outliers.itertuples() if len(outliers) <= MAX_LABELS else []:
         name = row.facility_id if len(row.facility_id) <= 24 else row.facility_id[:23] + "…"
-        axes.annotate(name, (row.expected, row.ratio), (0, 8), textcoords="offset points", ha="center", color=INK)
+        offset = (0, 8 if row.outlier == "high" else -13)
+        axes.annotate(name, (row.expected, row.ratio), offset, textcoords="offset points", ha="center", color=INK)
     axes.set(xscale="log", xlim=limits["expected"].iloc[[0, -1]], ylim=(0, max(2, 1.25 * hospitals["ratio"].max())))
     axes.set(xlabel="Expected deaths (larger hospitals to the right)", ylabel="Observed ÷ expected deaths")
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
@@ -58,6 +59,7 @@ def _trend(axes: Axes, periods: pd.DataFrame, ticks: int, top: float) -> None:
     every = -(-len(span) // ticks)
     axes.set_xticks(places[::every], span.strftime(pattern)[::every])
     axes.set(xlim=(-0.6, len(span) - 0.4), ylim=(0, max(2, 1.05 * top)), ylabel="Observed ÷ expected")
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 5, 10]))
 
 
 @chart(9.6, 2.6, right=0.3)
@@ -89,8 +91,8 @@ def hospital_calibration(axes: Axes, hospitals: pd.DataFrame) -> None:
 def roc(axes: Axes, bands: pd.DataFrame) -> None:
     bands = bands.sort_values("band", ascending=False)
     axes.plot([0, 1], [0, 1], color=GREY, linewidth=0.9)
-    axes.plot([0, *bands["false_positive_rate"]], [0, *bands["sensitivity"]], color=BLUE, linewidth=1.8)
-    axes.set(xlim=(0, 1), ylim=(0, 1.01), xlabel="Share of survivors", ylabel="Share of deaths")
+    axes.plot([0, *bands["false_positive_rate"]], [0, *bands["sensitivity"]], color=BLUE, linewidth=1.8, clip_on=False)
+    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Share of survivors", ylabel="Share of deaths")
     _percent_ticks(axes.xaxis, axes.yaxis)
 
 
@@ -121,7 +123,7 @@ def _scatter_hospitals(axes: Axes, hospitals: pd.DataFrame, x: pd.Series, y: pd.
     flags = hospitals["outlier"].fillna("")
     usual = 36 if len(hospitals) < 60 else 14
     for flag, label, colour, marker, size in (
-        ("", "Within limits", BLUE, "o", usual),
+        ("", "Not flagged", BLUE, "o", usual),
         ("high", "Higher", HIGH, "^", 60),
         ("low", "Lower", LOW, "v", 60),
     ):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from casemix.report.tables import Tables
 
-MIN_TREND_COVERAGE = 0.9
+ENOUGH_COVERAGE = 0.75
 MAX_PANELS = 6
 
 
@@ -59,17 +59,17 @@ class Comparison:
 
     @cached_property
     def trend(self) -> pd.DataFrame:
-        return _finest_periods(self.tables["trend"])
+        return _finest_periods(self.tables["trend"], most=72)
 
     @cached_property
     def hospital_trends(self) -> dict[str, pd.DataFrame]:
-        """Of the noticed hospitals or, if there are none, of the largest. A lone hospital's is the overall trend."""
+        """Of the noticed hospitals, then of the largest. A lone hospital's is the overall trend."""
         if len(self._all_time) < 2:
             return {}
-        chosen = self.noticed if len(self.noticed) else self.hospitals.sort_values("encounters", ascending=False)
+        chosen = pd.concat([self.noticed, self.hospitals.sort_values("encounters", ascending=False)])
         shown = self.cells.query("not is_suppressed")
         trends = {
-            name: _finest_periods(shown[shown["facility_id"] == name]) for name in chosen["facility_id"][:MAX_PANELS]
+            name: _finest_periods(shown[shown["facility_id"] == name], most=20) for name in chosen["facility_id"].unique()[:MAX_PANELS]
         }
         return {name: periods for name, periods in trends.items() if len(periods)}
 
@@ -81,11 +81,12 @@ class Comparison:
         return self.tables[table][self.tables[table]["model_name"] == self.model["model_name"]]
 
 
-def _finest_periods(cells: pd.DataFrame) -> pd.DataFrame:
-    """The shortest periods that suppression leaves nearly whole, since it mostly takes those with few deaths."""
+def _finest_periods(cells: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The shortest periods that fit a chart and have few gaps; failing that, those with the fewest gaps."""
     stays = cells.groupby("period_grain")["encounters"].sum()
-    for grain in ("month", "quarter", "year"):
-        periods = cells[cells["period_grain"] == grain]
-        if len(periods) > 1 and stays[grain] >= MIN_TREND_COVERAGE * stays["all"]:
-            return periods.sort_values("period_start")
-    return cells[:0]
+    choices = [cells[cells["period_grain"] == grain] for grain in ("month", "quarter", "year")]
+    return max(
+        (periods for periods in choices if 1 < len(periods) <= most),
+        key=lambda periods: min(periods["encounters"].sum() / stays["all"], ENOUGH_COVERAGE),
+        default=cells[:0],
+    ).sort_values("period_start")

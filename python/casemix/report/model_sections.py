@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from casemix.report.charts import SCORES
 from casemix.report.tables import Tables
 from casemix.storage.cards import with_interval
 
@@ -29,7 +30,7 @@ METHODS = {
     "bootstrap": "Bootstrap-corrected",
     "apparent": "On the fitted stays",
 }
-MAX_TERMS = 10
+MAX_TERMS = 8
 
 
 @dataclass
@@ -88,4 +89,7 @@ def _terms(coefficients: pd.DataFrame, fewest: int) -> pd.DataFrame:
         strength=(rows["estimate"] / rows["std_error"].fillna(1)).abs(),
     )
     columns = ["odds_ratio", "strength"] + (["lower", "upper"] if rows["stratum"].nunique() == 1 else [])
-    return terms.groupby("term", as_index=False)[columns].median().nlargest(MAX_TERMS, "strength")
+    terms = terms.groupby(["variable", "term"], as_index=False)[columns].median()
+    # Scores lead, since a point's effect looks small, and no variable fills the table with its levels.
+    terms = terms.assign(is_score=terms["term"].isin(SCORES)).sort_values(["is_score", "strength"], ascending=False)
+    return terms.groupby("variable").head(2).head(MAX_TERMS)

@@ -52,7 +52,7 @@ def chart(
                 warnings.filterwarnings("ignore", "Glyph .* missing")
                 figure = Figure(figsize=(width, height))
                 # Fixed margins, since an automatic layout would draw everything twice.
-                figure.subplots_adjust(0.62 / width, 0.48 / height, 1 - right / width, 1 - 0.1 / height)
+                figure.subplots_adjust(0.66 / width, 0.45 / height, 1 - right / width, 1 - 0.1 / height)
                 draw(figure.add_subplot(), *arguments, **options)
                 figure.savefig(text, format="svg", transparent=True)
             return _inline(text.getvalue())

@@ -23,7 +23,12 @@ models as (
     having min(equals_lead) = 1
 ),
 
--- The facilities that cannot be named are pooled under a null facility_id.
+monthly as (
+    select * from {{ ref('casemix__mortality_monthly') }}
+    where model_name in (select models.model_name from models)
+),
+
+-- The facilities whose periods are not published form the cover, under a null facility_id. It has every period.
 months as (
     select
         monthly.model_name,
@@ -31,13 +36,20 @@ months as (
         monthly.month_start,
         monthly.encounters,
         monthly.observed,
-        monthly.expected,
-        monthly.transfers,
-        monthly.observed_without_transfers,
-        monthly.expected_without_transfers
-    from {{ ref('casemix__mortality_monthly') }} as monthly
-    inner join models on monthly.model_name = models.model_name
-    left join {{ ref('int_casemix__named_facilities') }} as named on monthly.facility_id = named.facility_id
+        monthly.expected
+    from monthly
+    left join {{ ref('int_casemix__named_facilities') }} as named
+        on monthly.facility_id = named.facility_id and named.has_periods
+    union all
+    select
+        model_name,
+        null as facility_id,
+        month_start,
+        0 as encounters,
+        0 as observed,
+        0 as expected
+    from monthly
+    group by model_name, month_start
 ),
 
 cells as ({{ casemix.period_totals('months', 'model_name, facility_id') }}),
@@ -92,9 +104,9 @@ select
     facility_id,
     period_grain,
     period_start,
-    not is_shown as is_suppressed,
-    case when is_shown then encounters end as encounters,
-    case when is_shown then observed end as observed,
-    case when is_shown then expected end as expected
+    is_shown,
+    encounters,
+    observed,
+    expected
 from judged
 where period_grain = 'all' or period_start is not null
