@@ -10,6 +10,8 @@
         'vitals': none,
         'preset': none,
         'preset_schema': none,
+        'patient_schema': none,
+        'aggregate_schema': none,
 
         'columns': {},
         'values': {},

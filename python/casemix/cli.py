@@ -62,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
 
     init = command("init", "add the package and commented settings to a dbt project", project)
     init.add_argument(
-        "--package", metavar="URL_OR_PATH", help="a git URL or folder (default: a copy of this tool's own)"
+        "--package", metavar="URL_OR_PATH", help="a git URL#REVISION or a folder (default: a copy of this tool's own)"
     )
 
     fit = command("fit", "fit models, and write them into the project as a seed", project, period)

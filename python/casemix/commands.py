@@ -33,6 +33,18 @@ def run_command(options: Namespace) -> None:
     run(options.folder, options.out, _variables(options), fit=not options.no_fit, earlier=options.models)
 
 
+def init_command(options: Namespace) -> None:
+    from casemix.init import initialise
+
+    written = initialise(options.project_dir, options.package)
+    for path in written:
+        say(f"Wrote {path}")
+    if written:
+        say("Name your tables under vars in dbt_project.yml. Then run `dbt deps` and `dbt build`.")
+    else:
+        say("The project has all that casemix needs. Nothing was changed.")
+
+
 def fit_command(options: Namespace) -> None:
     from casemix.modelling import fit_models
 

@@ -20,8 +20,9 @@ DATABASE = "casemix.duckdb"
 SEEDS = Path("seeds/casemix")
 MARKER = ".casemix"
 DRAFT = "draft"
+PACKAGE_COPY = "casemix_package"
 # The package is there twice: installed, and where `dbt deps` would install it from again.
-PACKAGE_COPIES = ("dbt_packages/casemix", "casemix_package")
+PACKAGE_COPIES = ("dbt_packages/casemix", PACKAGE_COPY)
 REPLACED = (DRAFT, "target", *PACKAGE_COPIES)
 PACKAGE_PARTS = ("dbt_project.yml", "macros", "models", "seeds", "tests", "analyses")
 # Only what holds no patient data may be committed.
@@ -88,12 +89,16 @@ def write_project(folder: Path, tables: list[str], variables: dict[str, Any]) ->
     sources = [{"name": SCHEMA, "tables": [{"name": table} for table in tables]}]
     _write_yaml(folder / "dbt_project.yml", project)
     _write_yaml(folder / "models/sources.yml", {"version": 2, "sources": sources})
-    _write_yaml(folder / "packages.yml", {"packages": [{"local": "casemix_package"}]})
+    _write_yaml(folder / "packages.yml", {"packages": [{"local": PACKAGE_COPY}]})
     _write_profile(folder, folder)
-    for copy in (folder / name for name in PACKAGE_COPIES):
-        copy.mkdir(parents=True)
-        for source in filter(Path.exists, (package_folder() / part for part in PACKAGE_PARTS)):
-            (shutil.copytree if source.is_dir() else shutil.copy)(source, copy / source.name)
+    for name in PACKAGE_COPIES:
+        copy_package(folder / name)
+
+
+def copy_package(copy: Path) -> None:
+    copy.mkdir(parents=True)
+    for source in filter(Path.exists, (package_folder() / part for part in PACKAGE_PARTS)):
+        (shutil.copytree if source.is_dir() else shutil.copy)(source, copy / source.name)
 
 
 def _write_profile(folder: Path, home: Path) -> None:
@@ -148,12 +153,17 @@ def _publish(draft: Path, out: Path) -> None:
     """
     _require_closed(out / DATABASE)
     _write_profile(draft, out)
+<<<<<<< HEAD
     for cache in (draft / "target", out / "target"):
         shutil.rmtree(cache, ignore_errors=True)
     # `dbt deps` installs a local package as a link.
     if (installed := out / PACKAGE_COPIES[0]).is_symlink():
         installed.unlink()
     files = {path.relative_to(draft) for path in draft.rglob("*") if path.is_file()}
+=======
+    for replaced in (draft / "target", out / "target", out / PACKAGE_COPY, out / "dbt_packages"):
+        shutil.rmtree(replaced, ignore_errors=True)
+>>>>>>> 5a6c28d (Add casemix init, separate schemas and the consumer projects)
     (out / f"{DATABASE}.wal").unlink(missing_ok=True)
     for file in sorted(files, key=lambda file: (file.parts[0] != "seeds", len(file.parts) == 1, file)):
         (out / file).parent.mkdir(parents=True, exist_ok=True)

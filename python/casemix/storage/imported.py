@@ -6,4 +6,5 @@ SEED = Seed(
     "casemix_imported_ccsr",
     "The diagnosis group of each code in an official release. Written by casemix import ccsr.",
     ("code_system", "code", "diagnosis_group"),
+    tag="casemix_scores",
 )

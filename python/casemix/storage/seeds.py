@@ -23,11 +23,12 @@ Row = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Seed:
-    """A kind of seed. `name` is that of its file and of the var that points to it."""
+    """A kind of seed. `name` is that of its file and of the var that points to it; `tag` is the job that loads it."""
 
     name: str
     description: str
     columns: tuple[str, ...]
+    tag: str = "casemix_risk"
 
     def path(self, folder: Path) -> Path:
         return folder / f"{self.name}.csv"
@@ -49,7 +50,7 @@ class Seed:
         return [tuple(row[1:]) for row in rows]
 
     def write(self, folder: Path, rows: Iterable[Sequence[str]]) -> None:
-        declare(folder, self.name, self.description, ["format", *self.columns])
+        declare(folder, self.name, self.description, ["format", *self.columns], self.tag)
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([("format", *self.columns), *((FORMAT, *row) for row in rows)])
         write_atomically(self.path(folder), text.getvalue())
@@ -61,11 +62,11 @@ class Seed:
         )
 
 
-def declare(folder: Path, name: str, description: str, columns: Sequence[str]) -> None:
+def declare(folder: Path, name: str, description: str, columns: Sequence[str], tag: str) -> None:
     """Write, once, the YAML that keeps dbt from reading a seed's text as numbers."""
     path = folder / f"{name}.yml"
     if not path.exists():
-        config = {"column_types": dict.fromkeys(columns, TEXT_TYPE), "quote_columns": False}
+        config = {"column_types": dict.fromkeys(columns, TEXT_TYPE), "quote_columns": False, "tags": [tag]}
         seed = {"name": name, "description": description, "config": config}
         write_atomically(path, yaml.safe_dump({"version": 2, "seeds": [seed]}, sort_keys=False, width=200))
 

@@ -10,19 +10,24 @@ from casemix.storage.files import write_atomically
 
 
 def wire_seed(project_dir: Path, project_name: str, name: str) -> None:
-    """Point the var `name` at the seed of that name, unless the project sets it already."""
     path = project_dir / "dbt_project.yml"
-    text = path.read_bytes().decode("utf-8-sig")
+    text = path.read_bytes().decode()
+    if (edited := with_seed(text, project_name, name)) != text:
+        write_atomically(path, edited)
+
+
+def with_seed(text: str, project_name: str, name: str) -> str:
+    """A dbt_project.yml with the var `name` pointed at the seed of that name, unless it sets that var already."""
     project = yaml.safe_load(text)
     variables = project.get("vars") or {}
     if name in variables or name in (variables.get("casemix") or {}):
-        return
+        return text
     # A ref that names the project is one that a package may make without a warning.
     ref = f"{{{{ ref('{project_name}', '{name}') }}}}"
     edited = with_entry(text, "vars", f"{name}: {json.dumps(ref)}")
     if not parses_as(edited, project | {"vars": variables | {name: ref}}):
-        raise CasemixError(f'Could not add a var to {path}. Add it under vars yourself: {name}: "{ref}"')
-    write_atomically(path, edited)
+        raise CasemixError(f'Could not add a var to dbt_project.yml. Add it under vars yourself: {name}: "{ref}"')
+    return edited
 
 
 def with_entry(text: str, key: str, entry: str) -> str:

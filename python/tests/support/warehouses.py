@@ -1,14 +1,27 @@
 """Each warehouse that the tests run on: a dbt profile for it, and a way in that does not go through casemix."""
 
+import importlib.util
 import io
 import os
+import shutil
 import uuid
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import cache
 
 import duckdb
 import pandas as pd
 import psycopg2
 import pytest
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def require(*modules):
+    for module in modules:
+        if not importlib.util.find_spec(module):
+            unavailable(f"{module} is not installed")
 
 
 class DuckDB:
@@ -35,7 +48,7 @@ class Postgres:
     def __init__(self, folder):
         self.dsn = os.environ.get("CASEMIX_TEST_POSTGRES")
         if not self.dsn:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)("CASEMIX_TEST_POSTGRES names no PostgreSQL server")
+            unavailable("CASEMIX_TEST_POSTGRES names no PostgreSQL server")
         self.schema = f"test_{uuid.uuid4().hex[:12]}"
         server = {"password": "", "port": 5432} | psycopg2.extensions.parse_dsn(self.dsn)
         self.profile = server | {"type": "postgres", "port": int(server["port"]), "schema": self.schema}
@@ -69,4 +82,79 @@ class Postgres:
         return connection
 
 
-WAREHOUSES = {"duckdb": DuckDB, "postgres": Postgres}
+class Spark:
+    """A local session, which dbt-spark's session method finds already started."""
+
+    def __init__(self, folder):
+        require("pyspark", "dbt.adapters.spark")
+        if not shutil.which("java"):
+            unavailable("Spark needs Java 17")
+        self.folder, self.schema = folder, f"test_{uuid.uuid4().hex[:12]}"
+        self.profile = {"type": "spark", "method": "session", "host": "localhost", "schema": self.schema}
+        self.session = _spark_session(folder.parent / "spark")
+        self.session.sql(f"create schema {self.schema}")
+
+    def load(self, name, frame):
+        path = self.folder / f"{name}.parquet"
+        frame.to_parquet(path, index=False, coerce_timestamps="us", allow_truncated_timestamps=True)
+        self.session.read.parquet(str(path)).write.saveAsTable(f"{self.schema}.{name}", mode="overwrite")
+
+    def query(self, sql):
+        self.session.sql(f"use {self.schema}")
+        return self.session.sql(sql).toArrow().to_pandas()
+
+    def drop(self):
+        self.session.sql("use default")
+        self.session.sql(f"drop schema {self.schema} cascade")
+
+
+@cache
+def _spark_session(home):
+    from pyspark.sql import SparkSession
+
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.memory": "4g",
+        "spark.driver.extraJavaOptions": f"-Dderby.system.home={home}",
+        "spark.hadoop.javax.jdo.option.ConnectionURL": "jdbc:derby:memory:metastore;create=true",
+        "spark.sql.warehouse.dir": str(home / "warehouse"),
+        "spark.sql.shuffle.partitions": "2",
+        # Not UTC, so that a result that depends on the zone shows.
+        "spark.sql.session.timeZone": "America/Toronto",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.log.level": "OFF",
+    }
+    return SparkSession.builder.master("local[2]").config(map=settings).enableHiveSupport().getOrCreate()
+
+
+class Snowflake:
+    """fakesnow, which answers dbt-snowflake's calls from a DuckDB in this process."""
+
+    def __init__(self, folder):
+        require("fakesnow", "dbt.adapters.snowflake")
+        import fakesnow
+        from snowflake import connector
+
+        self.schema, self.patch = "analytics", ExitStack()
+        account = {"account": "fake", "user": "fake", "password": "fake", "database": "casemix", "schema": self.schema}
+        self.profile = account | {"type": "snowflake"}
+        self.patch.enter_context(fakesnow.patch())
+        self.connection = connector.connect(**account)
+
+    def load(self, name, frame):
+        from snowflake.connector import pandas_tools
+
+        pandas_tools.write_pandas(
+            self.connection, frame.rename(columns=str.upper), name.upper(), auto_create_table=True
+        )
+
+    def query(self, sql):
+        return self.connection.cursor().execute(sql).fetch_pandas_all().rename(columns=str.lower)
+
+    def drop(self):
+        self.patch.close()
+
+
+WAREHOUSES = {"duckdb": DuckDB, "postgres": Postgres, "spark": Spark, "snowflake": Snowflake}

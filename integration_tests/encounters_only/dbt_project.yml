@@ -1,0 +1,5 @@
+name: encounters_only
+profile: integration
+
+vars:
+  casemix_encounters: "{{ ref('encounters_only', 'encounters') }}"

@@ -1,0 +1,2 @@
+name: macros_only
+profile: integration

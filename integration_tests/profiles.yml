@@ -1,0 +1,4 @@
+integration:
+  target: local
+  outputs:
+    local: {type: duckdb, path: casemix.duckdb}
