@@ -10,14 +10,23 @@ models:
     +post-hook: "{{ casemix.gather_statistics() }}"
     staging:
       +tags: casemix_scores
+      # Indexes are for a dashboard's look-ups. The build itself reads whole tables.
+      casemix__encounters: &by_stay
+        +indexes: "{{ ([{'columns': ['encounter_id']}] if target.type == 'postgres' else []) | as_native }}"
     intermediate:
       +tags: casemix_scores
     scores:
       +tags: casemix_scores
+      casemix__encounter_scores: *by_stay
+      casemix__surgery_scores: &by_surgery
+        +indexes: "{{ ([{'columns': ['surgery_id']}] if target.type == 'postgres' else []) | as_native }}"
     quality:
       +tags: casemix_scores
     risk:
       +tags: casemix_risk
+      casemix__mortality_risk:
+        +indexes: "{{ ([{'columns': ['encounter_id']}, {'columns': ['model_name', 'facility_id', 'discharge_date']}] if target.type == 'postgres' else []) | as_native }}"
+      casemix__surgery_risk: *by_surgery
     reporting:
       +tags: casemix_reporting
 

@@ -2,6 +2,7 @@ version: 2
 
 anchors:
   - &double "{{ {'postgres': 'float8', 'redshift': 'float8', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+  - &timestamp "{{ {'bigquery': 'datetime', 'snowflake': 'timestamp_ntz', 'spark': 'timestamp_ntz'}.get(target.type, 'timestamp') }}"
 
 models:
   - name: casemix__encounter_scores
@@ -177,7 +178,7 @@ models:
       - {name: comparator, data_type: string, description: The sign of a result such as <120.}
       - {name: result_value, data_type: *double, description: The lab result with the most points.}
       - {name: result_unit, data_type: string, description: "Its unit, as given."}
-      - {name: collected_at, data_type: timestamp, description: When it was collected.}
+      - {name: collected_at, data_type: *timestamp, description: When it was collected.}
       - name: source_encounter_id
         data_type: string
         description: >

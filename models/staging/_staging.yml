@@ -2,6 +2,7 @@ version: 2
 
 anchors:
   - &double "{{ {'postgres': 'float8', 'redshift': 'float8', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+  - &timestamp "{{ {'bigquery': 'datetime', 'snowflake': 'timestamp_ntz', 'spark': 'timestamp_ntz'}.get(target.type, 'timestamp') }}"
 
 models:
   - name: casemix__encounters
@@ -15,10 +16,10 @@ models:
       - {name: encounter_id, data_type: string, description: The stay.}
       - {name: patient_id, data_type: string, description: The patient.}
       - {name: facility_id, data_type: string, description: The hospital.}
-      - {name: arrived_at, data_type: timestamp, description: "Arrival, such as at the emergency department."}
-      - {name: admitted_at, data_type: timestamp, description: Admission.}
+      - {name: arrived_at, data_type: *timestamp, description: "Arrival, such as at the emergency department."}
+      - {name: admitted_at, data_type: *timestamp, description: Admission.}
       - {name: admitted_at_is_date, data_type: boolean, description: Whether admitted_at came without a time of day.}
-      - {name: discharged_at, data_type: timestamp, description: "Discharge, or death in hospital."}
+      - {name: discharged_at, data_type: *timestamp, description: "Discharge, or death in hospital."}
       - name: age_years
         data_type: *double
         description: >
