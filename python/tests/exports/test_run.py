@@ -68,7 +68,7 @@ def stays():
 
 @pytest.fixture(scope="module")
 def first_run(tmp_path_factory, stays):
-    folder = tmp_path_factory.mktemp("run") / 'Zoë\'s {{ 1 // 0 }} "export" [1]'
+    folder = tmp_path_factory.mktemp("run") / 'Zoë\'s {{ x.y }} "export" [1]'
     folder.mkdir()
     saved = stays.rename(columns={"encounter_id": " Encounter ID"}).to_csv(
         sep=";", decimal=",", date_format="%d.%m.%Y", index=False, lineterminator="\r\n"
