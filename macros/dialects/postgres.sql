@@ -17,7 +17,7 @@
 
         'matches': '({0} ~ {1})',
         'replace_matches': "regexp_replace({0}, {1}, {2}, 'g')",
-        'trim': "btrim({0}, ' \t\r\n\u00a0')",
+        'trim': "btrim({0}, ' \u00a0' || chr(9) || chr(10) || chr(13))",
         'md5': 'md5({0})',
         'try_number': "case when {0} ~ '" ~ number ~ "' then cast({0} as double precision) end",
         'try_timestamp': "case when {0} ~ '^(" ~ any_year ~ '|' ~ leap_day ~ ')' ~ time ~ "$' then cast({0} as timestamp) end",

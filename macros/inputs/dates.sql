@@ -55,6 +55,7 @@
         {% endfor %}
         {% do surveyed.update({name: dict(
             column,
+            is_padded=found.get('padded'),
             rewrites=needed,
             has_month_names=found.get('day_then_name') or found.get('name_then_day'),
             has_meridiem=found.get('meridiem'),
@@ -62,7 +63,6 @@
             offsets=[found.least_offset, found.most_offset] if found.offsets else [],
         )}) %}
     {% endfor %}
-    {% do casemix.require_one_clock(surveyed.values()) %}
     {{ return(surveyed) }}
 {% endmacro %}
 

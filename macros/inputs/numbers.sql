@@ -27,7 +27,7 @@
             ~ 'Set casemix_decimal_mark to "." or ",", whichever marks the decimals.'
         ) %}
     {% endif %}
-    {{ return(dict(column, decimal_mark=mark or '.') if found.marked or mark == ',' else column) }}
+    {{ return(dict(column, is_padded=found.padded, decimal_mark=(mark or '.') if found.marked or mark == ',' else none)) }}
 {% endmacro %}
 
 
@@ -38,7 +38,7 @@
 
 {# The number in trimmed `text` of a surveyed column, or null. Only whole groups of three are thousands. #}
 {% macro parse_number(text, column) %}
-    {% if 'decimal_mark' in column %}
+    {% if column.get('decimal_mark') %}
         {% set marks = '[' ~ casemix._group_marks() ~ (',' if column.decimal_mark == '.' else '.') ~ ']' %}
         {% set is_grouped = casemix.matches(text, '^[-+−]?[1-9][0-9]{0,2}(' ~ marks ~ '[0-9]{3})+([' ~ column.decimal_mark ~ '][0-9]*)?$') %}
         {% set ungrouped = 'case when ' ~ is_grouped ~ ' then ' ~ casemix.replace_matches(text, marks) ~ ' else ' ~ text ~ ' end' %}
@@ -48,9 +48,10 @@
 {% endmacro %}
 
 
-{# A lab result, less any comparator. #}
+{# A lab result, less any comparator. Most have none, and are spared the pattern. #}
 {% macro parse_result(text, column) %}
-    {{ return(casemix.parse_number(casemix.replace_matches(text, '^([<>]=?|[≤≥=]) *'), column)) }}
+    {% set bare = casemix.replace_matches(text, '^([<>]=?|[≤≥=]) *') %}
+    {{ return('coalesce(' ~ casemix.parse_number(text, column) ~ ', ' ~ casemix.parse_number(bare, column) ~ ')') }}
 {% endmacro %}
 
 

@@ -1,11 +1,25 @@
 {# An input table in the contract's names and types. An absent column is null and an absent table is empty.
    `unreadable_columns` lists the columns of a row whose value was there and could not be read. #}
 {% macro read_input(table, relation=none, renames={}, code_system=none) %}
-    {%- set source = casemix.input_source(table, relation, renames) %}
-    {%- if source and source.is_staged and relation is not none %}
-        {{ return('select * from ' ~ relation) }}
-    {%- endif %}
-    {{ return(casemix.read_surveyed(table, casemix.surveyed(table, source, uses_vars=relation is none), code_system)) }}
+    {{ return(casemix.read_together([[table, relation, renames, code_system]])[0]) }}
+{% endmacro %}
+
+
+{# read_input() of each list of its arguments, for tables whose times will be compared. #}
+{% macro read_together(inputs) %}
+    {% set queries, columns = [], [] %}
+    {% for table, relation, renames, code_system in inputs %}
+        {% set source = casemix.input_source(table, relation, renames) %}
+        {% if source and source.is_staged and relation is not none %}
+            {% do queries.append('select * from ' ~ relation) %}
+        {% else %}
+            {% set source = casemix.surveyed(table, source, uses_vars=relation is none) %}
+            {% do columns.extend(source.columns.values() if source else []) %}
+            {% do queries.append(casemix.read_surveyed(table, source, code_system)) %}
+        {% endif %}
+    {% endfor %}
+    {% do casemix.require_one_clock(columns) %}
+    {{ return(queries) }}
 {% endmacro %}
 
 

@@ -65,7 +65,15 @@
     {% elif casemix.column_key(entry) not in found %}
         {% do casemix.fail(table ~ ' has no column "' ~ entry ~ '". Correct casemix_columns.') %}
     {% endif %}
-    {{ return(found[casemix.column_key(entry)]) }}
+    {{ return(casemix.unambiguous(table, found[casemix.column_key(entry)])) }}
+{% endmacro %}
+
+
+{% macro unambiguous(table, column) %}
+    {% if column.namesake %}
+        {% do casemix.fail(table ~ ' has both ' ~ column.namesake ~ ' and ' ~ column.sql ~ ', which read as one name. Rename one.') %}
+    {% endif %}
+    {{ return(column) }}
 {% endmacro %}
 
 
@@ -103,7 +111,9 @@
         {% for family, pattern in families.items() if modules.re.match('(u|big|small|tiny|huge|long)*(' ~ pattern ~ ')', column.dtype | lower) %}
             {% do types.append(family) %}
         {% endfor %}
-        {% do columns.update({casemix.column_key(column.name): {
+        {% set key = casemix.column_key(column.name) %}
+        {% do columns.update({key: {
+            'namesake': columns.get(key, {}).get('sql'),
             'sql': casemix.quote(column.name),
             'type': types | first | default('text'),
             'is_zoned': modules.re.search('tz|with time zone', column.dtype | lower) is not none,

@@ -24,26 +24,31 @@
 {% endmacro %}
 
 
-{# In how many of `rows` the expression `text` is there (`filled`) and matches each of `patterns`, and any other
-   `aggregates` of its `spelling`. Each distinct spelling is tested once, trimmed and in lower case. #}
+{# In how many of `rows` the expression `text` is `filled`, is `padded`, and matches each of `patterns`; and any
+   other `aggregates` of its `spelling`. Each distinct spelling is tested once, trimmed and in lower case. #}
 {% macro survey(rows, text, patterns, aggregates={}) %}
+    {% set conditions = {
+        'filled': 'spelling not in (' ~ casemix.literals(casemix.missing_spellings()) ~ ')',
+        'padded': 'lower(given) <> spelling',
+    } %}
+    {% for name, pattern in patterns.items() %}
+        {% do conditions.update({name: casemix.matches('spelling', pattern) ~ ' and ' ~ conditions.filled}) %}
+    {% endfor %}
     {% set query %}
         select
-            {%- for name, pattern in patterns.items() %}
-            sum(case when {{ casemix.matches('spelling', pattern) }} then row_count end) as {{ name }},
-            {%- endfor %}
             {%- for name, aggregate in aggregates.items() %}
             {{ aggregate }} as {{ name }},
             {%- endfor %}
-            sum(row_count) as filled
+            {%- for name, condition in conditions.items() %}
+            sum(case when {{ condition }} then row_count end) as {{ name }}{{ ',' if not loop.last }}
+            {%- endfor %}
         from (
-            select lower({{ casemix.trimmed('given') }}) as spelling, count(*) as row_count
+            select given, lower({{ casemix.trimmed('given') }}) as spelling, count(*) as row_count
             from (select {{ text }} as given from {{ rows }} as supplied) as texts
             group by given
         ) as spellings
-        where spelling not in ({{ casemix.literals(casemix.missing_spellings()) }})
     {% endset %}
-    {{ return(dict(zip(patterns | list + aggregates | list + ['filled'], run_query(query).rows[0] | map('int')))) }}
+    {{ return(dict(zip(aggregates | list + conditions | list, run_query(query).rows[0] | map('int')))) }}
 {% endmacro %}
 
 

@@ -37,7 +37,8 @@
     {% elif kind == 'id' %}
         {{ return({'given': casemix.trimmed(text), 'value': casemix._parsed_id(alias)}) }}
     {% endif %}
-    {% set given = casemix._unless_missing('lower(' ~ casemix.trimmed(text) ~ ')', kind) %}
+    {% set text = casemix.trimmed(text) if supplied.get('is_padded', true) else text %}
+    {% set given = casemix._unless_missing('lower(' ~ text ~ ')', kind) %}
     {{ return({
         'given': casemix.iso_spelling(given, supplied) if 'rewrites' in supplied else given,
         'value': casemix._parsed(alias, column, supplied),

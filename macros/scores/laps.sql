@@ -1,8 +1,8 @@
 {# Public. One row for each row of `encounters`: laps, and the points of each test.
    docs/macros.md lists the options. #}
 {% macro laps(labs, encounters, columns={}, encounter_columns={}, hours_before=none, hours_after=none, from_arrival=none) %}
-    {%- set stays = '(' ~ casemix.read_input('encounters', encounters, encounter_columns) ~ ')' %}
-    {%- set results = '(' ~ casemix.read_input('labs', labs, columns) ~ ')' %}
+    {%- set read = casemix.read_together([['encounters', encounters, encounter_columns, none], ['labs', labs, columns, none]]) %}
+    {%- set stays, results = '(' ~ read[0] ~ ')', '(' ~ read[1] ~ ')' %}
     {%- set source = casemix.input_source('encounters', encounters, encounter_columns) %}
     {%- if source and 'admitted_at' not in source.columns %}
         {%- do casemix.fail('LAPS needs admitted_at in encounters. Add it, or give its name in encounter_columns.') %}

@@ -1,7 +1,7 @@
 {# Public. One row for each row of `encounters`, with its pimr points. docs/macros.md lists the options. #}
 {% macro pimr(procedures, encounters, columns={}, encounter_columns={}, code_system=none) %}
-    {%- set rows = '(' ~ casemix.read_input('procedures', procedures, columns, code_system) ~ ')' %}
-    {%- set stays = '(' ~ casemix.read_input('encounters', encounters, encounter_columns) ~ ')' %}
+    {%- set read = casemix.read_together([['procedures', procedures, columns, code_system], ['encounters', encounters, encounter_columns, none]]) %}
+    {%- set rows, stays = '(' ~ read[0] ~ ')', '(' ~ read[1] ~ ')' %}
     with totals as (
         select encounter_id, case when count(points) = count(*) then sum(points) end as pimr
         from (

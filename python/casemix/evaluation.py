@@ -69,4 +69,4 @@ def _column(casemix: Macros, path: Path, name: str) -> dict[str, Any]:
         closest = get_close_matches(key, found, 1)
         fix = f"Did you mean {found[closest[0]]['sql']}?" if closest else "Name one from its header."
         raise CasemixError(f'{path} has no column "{name}". {fix}')
-    return found[key]
+    return casemix.unambiguous(str(path), found[key])

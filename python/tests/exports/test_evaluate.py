@@ -71,6 +71,7 @@ def test_a_constant_risk_does_not_discriminate(evaluate):
         ("died,risk\n0,0.5\n1,35\n1,12%\n0,Secret\n", '3 values of "risk" are not probabilities'),
         ("died,risk\nSecret,0.5\n2,0.5\n0,0.1\n", '2 values of "died" are not yes or no'),
         ("died,risks\n1,0.5\n", 'no column "risk". Did you mean "risks"?'),
+        ("died,risk,Risk %\n1,0.5,50\n", "read as one name"),
         ("died,risk\n", "No row has both"),
     ],
 )

@@ -12,28 +12,46 @@ from casemix.warehouse.project import Project
 
 MOMENT, DAY = datetime(2024, 1, 2, 22, 30), datetime(2024, 1, 2)
 TORONTO = ZoneInfo("America/Toronto")
+REQUIRED = {
+    "encounters": {"encounter_id": "e"},
+    "labs": {"encounter_id": "e", "test": "sodium", "value": "1", "collected_at": "2024-01-02"},
+}
 
 
 @pytest.fixture(scope="module")
-def read(new_consumer, warehouse):
-    """read("encounters", column=[...]) is what casemix.read_input makes of those columns, in the order of the rows."""
-    consumer = new_consumer(warehouse, {})
+def consumer(new_consumer, warehouse):
+    return new_consumer(warehouse, {})
+
+
+@pytest.fixture(scope="module")
+def project(consumer):
+    """Parsed once for all the tests, which set its vars in place."""
     with Project(consumer.folder) as project:
+        yield project
 
-        def read(table, variables=(), **columns):
-            frame = pd.DataFrame(
-                {name: pd.Series(values, dtype=getattr(values, "dtype", "string")) for name, values in columns.items()}
-            )
-            required = {"encounter_id": "e", "test": "sodium", "value": "1", "collected_at": "2024-01-02"}
-            required = required if table == "labs" else {"encounter_id": "e"}
-            consumer.warehouse.load("given", frame.assign(**{k: v for k, v in required.items() if k not in frame}))
-            project.config.cli_vars = {
-                f"casemix_{table}": f"{consumer.warehouse.schema}.given",
-                **{f"casemix_{k}": v for k, v in dict(variables).items()},
-            }
-            return consumer.query(project.macro("read_input", table=table))
 
-        yield read
+@pytest.fixture
+def load(consumer):
+    """Loads lists as text and series as they are typed, and gives the table's name in SQL."""
+
+    def load(table, **columns):
+        typed = {name: pd.Series(cells, dtype=getattr(cells, "dtype", "string")) for name, cells in columns.items()}
+        consumer.warehouse.load(table, pd.DataFrame(REQUIRED[table] | typed))
+        return f"{consumer.warehouse.schema}.{table}"
+
+    return load
+
+
+@pytest.fixture
+def read(consumer, project, load):
+    """What casemix.read_input makes of some columns, in the order of their rows."""
+
+    def read(table, variables=(), **columns):
+        settings = dict(variables, **{table: load(table, **columns)})
+        project.config.cli_vars = {f"casemix_{name}": value for name, value in settings.items()}
+        return consumer.query(project.macro("read_input", table=table))
+
+    return read
 
 
 def values(column):
@@ -157,6 +175,14 @@ def test_utc_is_kept_unless_it_would_meet_a_local_date(read, monkeypatch):
         read("encounters", **times, death_date=["2024-01-03"])
     rows = read("encounters", {"time_zone": "as_written"}, **times, death_date=["2024-01-03"])
     assert rows["discharged_at"][0] == MOMENT
+
+
+def test_two_tables_on_different_clocks_stop_the_gate_and_the_public_macros(project, load):
+    stays, labs = load("encounters", admitted_at=["2024-01-02 10:00"]), load("labs", collected_at=["2024-01-02T14:00Z"])
+    project.config.cli_vars = {"casemix_encounters": stays, "casemix_labs": labs}
+    for macro, arguments in {"checked_inputs": {}, "laps": {"labs": labs, "encounters": stays}}.items():
+        with pytest.raises(CasemixError, match=r"labs\.collected_at has times in UTC.*casemix_time_zone"):
+            project.macro(macro, **arguments)
 
 
 @pytest.mark.parametrize(
