@@ -153,17 +153,12 @@ def _publish(draft: Path, out: Path) -> None:
     """
     _require_closed(out / DATABASE)
     _write_profile(draft, out)
-<<<<<<< HEAD
     for cache in (draft / "target", out / "target"):
         shutil.rmtree(cache, ignore_errors=True)
     # `dbt deps` installs a local package as a link.
     if (installed := out / PACKAGE_COPIES[0]).is_symlink():
         installed.unlink()
     files = {path.relative_to(draft) for path in draft.rglob("*") if path.is_file()}
-=======
-    for replaced in (draft / "target", out / "target", out / PACKAGE_COPY, out / "dbt_packages"):
-        shutil.rmtree(replaced, ignore_errors=True)
->>>>>>> 5a6c28d (Add casemix init, separate schemas and the consumer projects)
     (out / f"{DATABASE}.wal").unlink(missing_ok=True)
     for file in sorted(files, key=lambda file: (file.parts[0] != "seeds", len(file.parts) == 1, file)):
         (out / file).parent.mkdir(parents=True, exist_ok=True)
