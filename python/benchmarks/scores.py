@@ -49,7 +49,7 @@ def _peers(consumer, totals):
             return scored
 
         python, _ = seconds(with_pycomorb, REPEATS)
-        theirs = [database.sql(f"select sum(columns('Score$')) from theirs_{score}").fetchone()[-1] for score in ("charlson", "elixhauser")]
+        theirs = [database.sql(f"select sum(columns('Score$')) from theirs_{score}").fetchall()[0][-1] for score in ("charlson", "elixhauser")]
         database.sql(COUNTED).to_csv(str(consumer.folder / "counted.csv"))
     r = in_r("comorbidity", consumer.folder / "counted.csv")
     assert r.get("totals", totals) == totals, (r, totals)
