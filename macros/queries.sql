@@ -17,6 +17,9 @@
 {% macro is_built(relation) %}
     {% if not execute %}
         {{ return(false) }}
+    {% elif model.resource_type == 'model' and flags.WHICH in ['build', 'run', 'retry'] %}
+        {# A model that is being built must fail on a missing parent, and not take it for an empty one. #}
+        {{ return(true) }}
     {% endif %}
     {% for node in graph.get('nodes', {}).values() | selectattr('relation_name', 'eq', relation | string) %}
         {{ return(adapter.get_relation(node.database, node.schema, node.alias) is not none) }}

@@ -75,3 +75,8 @@
 {% macro date_as_number(date) -%}
     (extract(year from {{ date }}) * 10000 + extract(month from {{ date }}) * 100 + extract(day from {{ date }}))
 {%- endmacro %}
+
+
+{% macro has_bit(mask, bit) %}
+    {{ return(casemix.dialect_sql('bit_and', mask, bit) ~ ' <> 0') }}
+{% endmacro %}

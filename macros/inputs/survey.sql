@@ -8,6 +8,9 @@
     {% set columns = dict(source.columns) %}
     {% do casemix.require_known(value_maps, columns, 'casemix_values: ' ~ table) %}
     {% set moments = {} %}
+    {# Cleaning every row costs more than scoring it, so a tidy column is taken as it is. But a user's view
+       outlives the rows that were surveyed. #}
+    {% set is_rebuilt = model.package_name == 'casemix' or model.config.materialized in ['table', 'incremental'] %}
     {% for name, entry in casemix.contract()[table].columns.items() if name in columns %}
         {% set column = dict(columns[name], label=table ~ '.' ~ name, value_map=value_maps.get(name)) %}
         {% if entry.kind in ['date', 'timestamp'] %}
@@ -15,7 +18,11 @@
         {% elif entry.kind in ['number', 'age', 'result'] %}
             {% set column = casemix.surveyed_numbers(source['from'], column) %}
         {% elif entry.kind == 'id' and column.type == 'text' %}
-            {% do casemix._require_whole_ids(source['from'], column) %}
+            {% do column.update(is_tidy=casemix._ids_are_tidy(source['from'], column) and is_rebuilt) %}
+        {% elif entry.kind in ['choice', 'yes_no'] and column.type == 'text' and is_rebuilt and not column.value_map %}
+            {% set exact = 'given is null or given in (' ~ casemix.literals(entry.choices or []) ~ ')' %}
+            {% set found = casemix.survey(source['from'], casemix.supplied_text(column), {}, {'inexact': 'count(case when ' ~ exact ~ ' then null else 1 end)'}) %}
+            {% do column.update(is_padded=found.padded > 0, is_tidy=entry.kind == 'choice' and not found.inexact) %}
         {% endif %}
         {% do columns.update({name: column}) %}
     {% endfor %}
@@ -52,13 +59,19 @@
 {% endmacro %}
 
 
-{% macro _require_whole_ids(rows, column) %}
-    {% set suspect = 'case when ' ~ column.sql ~ " like '%+%' then " ~ casemix.supplied_text(column) ~ ' end' %}
-    {% set rounded = casemix.survey(rows, suspect, {'rounded': '^[0-9]([.,][0-9]+)?e[+][0-9]+$'}).rounded %}
-    {% if rounded %}
+{# Whether the identifiers need no cleaning. Only those that are short or oddly spelled get a closer look. #}
+{% macro _ids_are_tidy(rows, column) %}
+    {% set is_plain = casemix.matches(casemix.cast_to('text', column.sql), '^[0-9A-Za-z][^+]{2,}[^.+][0-9A-Za-z]$') %}
+    {% set suspect = 'case when not ' ~ is_plain ~ ' then ' ~ casemix.supplied_text(column) ~ ' end' %}
+    {% set found = casemix.survey(
+        rows, suspect, {'rounded': '^[0-9]([.,][0-9]+)?e[+][0-9]+$', 'floating': '[.]0$'},
+        {'suspects': 'sum(case when given is not null then row_count end)'}
+    ) %}
+    {% if found.rounded %}
         {% do casemix.fail(
-            column.label ~ ': ' ~ rounded ~ ' values look like 1.23E+11, so a spreadsheet has rounded their digits away. '
+            column.label ~ ': ' ~ found.rounded ~ ' values look like 1.23E+11, so a spreadsheet has rounded their digits away. '
             ~ 'Export the file again, with that column as text.'
         ) %}
     {% endif %}
+    {{ return(found.suspects == found.filled and not (found.padded or found.floating or column.value_map)) }}
 {% endmacro %}

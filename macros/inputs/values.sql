@@ -34,6 +34,8 @@
         {{ return({'given': casemix.dialect_sql('to_utc', supplied.sql), 'value': casemix.local_moment(alias, 0, type)}) }}
     {% elif is_typed and type != 'text' %}
         {{ return({'given': casemix.cast_to(type, supplied.sql), 'value': alias}) }}
+    {% elif supplied.get('is_tidy') or kind == 'id' and supplied.type == 'integer' and not supplied.get('value_map') %}
+        {{ return({'given': text, 'value': alias}) }}
     {% elif kind == 'id' %}
         {{ return({'given': casemix.trimmed(text), 'value': casemix._parsed_id(alias)}) }}
     {% endif %}

@@ -48,8 +48,11 @@
             code,
             {{ casemix.clean_code_system('code_system') }} as clean_system,
             {{ casemix.clean_code('code') }} as clean_code
-        from (select distinct code_system, code from {{ rows }} as coded) as spellings
-        where lower({{ casemix.trimmed('code') }}) not in ({{ casemix.literals(casemix.missing_spellings()) }})
+        from (
+            select code_system, code, count(*) as row_count from {{ rows }} as coded group by code_system, code
+        ) as spellings
+        {#- Naming the count keeps the planner from moving this test down to every row. #}
+        where case when row_count > 0 then lower({{ casemix.trimmed('code') }}) end not in ({{ casemix.literals(casemix.missing_spellings()) }})
     ) as cleaned
 {% endmacro %}
 

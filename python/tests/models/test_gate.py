@@ -35,3 +35,10 @@ def test_dbt_run_stops_and_leaves_every_output(consumer, broken, variables, mess
     assert "secret" not in str(refusal.value)
     assert consumer.read("casemix__encounter_scores", "encounter_id").loc["secret-1", "charlson_index"] == 1
     assert consumer.read("casemix__risk_contributions").empty
+
+
+def test_an_input_that_dbt_has_not_built_is_not_taken_for_an_absent_one(consumer):
+    consumer.write("models/unbuilt.sql", "select 'a' as encounter_id")
+    with pytest.raises(CasemixError, match="unbuilt"):
+        consumer.dbt("run", "--select", "package:casemix", casemix_encounters="{{ ref('consumer', 'unbuilt') }}")
+    assert len(consumer.read("casemix__encounter_scores")) == 2
