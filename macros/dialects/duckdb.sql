@@ -5,7 +5,7 @@
         matches='regexp_matches({0}, {1})',
         trim="trim({0}, ' \u00a0' || chr(9) || chr(10) || chr(13))",
         try_number="try_cast(replace({0}, '_', '?') as double)",
-        try_timestamp='case when regexp_matches({0}, {1}) then try_cast({0} as timestamp) end',
+        try_timestamp='try_cast({0} as timestamp)',
         add_seconds='({0} + to_microseconds(cast(({1}) as bigint) * 1000000))',
         gather_statistics='',
     )) }}

@@ -162,7 +162,9 @@
     {% if column.has_meridiem or column.offsets %}
         {% set bare = casemix.replace_matches(text, '(:[0-9]{2}([.][0-9]+)?)(' ~ clock.meridiem ~ ')?(' ~ clock.offset ~ ')?$', '$1') %}
     {% endif %}
-    {% set written = casemix.dialect_sql('try_timestamp', 'upper(' ~ bare ~ ')', casemix.literal(clock.iso)) %}
+    {# Each warehouse would cast more than ISO, and each in its own way. #}
+    {% set bare = 'upper(' ~ bare ~ ')' %}
+    {% set written = 'case when ' ~ casemix.matches(bare, clock.iso) ~ ' then ' ~ casemix.dialect_sql('try_timestamp', bare) ~ ' end' %}
     {% if column.has_meridiem %}
         {% set hours -%}
             case

@@ -20,6 +20,7 @@ from typing import TextIO
 import duckdb
 
 from casemix.errors import CasemixError
+from casemix.failures import without_values
 from casemix.files.layout import Layout, find_layout
 from casemix.terminal import warn
 
@@ -41,18 +42,19 @@ def load_table(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> N
         raise _not_utf8(path) from None
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise CasemixError(f"{path} is cut short, or is not a gzip file. Copy or export it again.") from None
+    except duckdb.Error as error:
+        raise CasemixError(f"{path} could not be loaded: {without_values(str(error))}") from None
     except csv.Error:
         raise CasemixError(f"{path} has a quotation mark that is never closed. Export it again.") from None
 
 
 def _load_parquet(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
+    # Python says why a file cannot be opened more plainly than DuckDB does.
     path.open("rb").close()
     try:
         database.execute(f"create table {table} as from read_parquet(?, hive_partitioning = false)", [_literally(path)])
-    except duckdb.Error as error:
-        raise CasemixError(
-            f"{path} could not be loaded as Parquet ({type(error).__name__}). If it is cut short, copy it again."
-        ) from None
+    except duckdb.InvalidInputException:
+        raise CasemixError(f"{path} is cut short, or is not a Parquet file. Copy or export it again.") from None
 
 
 def _load_text(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:

@@ -38,6 +38,8 @@ def package_folder() -> Path:
 def claim(out: Path) -> None:
     if out.exists() and not (out / MARKER).exists() and (not out.is_dir() or any(out.iterdir())):
         raise CasemixError(f"{out} exists, and casemix did not make it. Give --out a new or empty folder.")
+    if "\\" in out.resolve().as_posix():
+        raise CasemixError(f"DuckDB takes the backslash in {out.resolve()} for a slash. Give --out a path without one.")
     try:
         out.mkdir(parents=True, exist_ok=True)
         (out / MARKER).write_text("casemix made this folder, and replaces its outputs on every run.\n")

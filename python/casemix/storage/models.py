@@ -103,7 +103,7 @@ class ModelStore:
         versions = {key: Model(tuple(found)) for key, found in rows.items()}
         for name, version in [*latest.items(), *versions]:
             model = versions.get((name, version))
-            if version != NONE and not (model and model.version == version and name in latest):
+            if version != NONE and not (model and model.version == version and model.name == name and name in latest):
                 raise SEED.damaged(folder, f"the rows of {name} no longer match its version, {version}")
         return cls(folder, versions, latest)
 

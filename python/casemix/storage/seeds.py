@@ -45,7 +45,9 @@ class Seed:
             raise self.damaged(folder, "a quotation mark is never closed") from None
         if newer := {row[0] for row in rows if row[0].isdigit()} - {FORMAT}:
             raise CasemixError(f"{path} is of format {max(newer)}, and this casemix reads {FORMAT}. Upgrade casemix.")
-        if header != ["format", *self.columns] or any(len(row) != len(header) for row in rows):
+        if header != ["format", *self.columns] or any(
+            len(row) != len(header) or row[0] != FORMAT or "" in row for row in rows
+        ):
             raise self.damaged(folder, "its columns are not as casemix wrote them")
         return [tuple(row[1:]) for row in rows]
 

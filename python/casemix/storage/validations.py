@@ -29,9 +29,12 @@ def store_metrics(folder: Path, model: Model, method: str, metrics: pd.DataFrame
 
 
 def read_metrics(folder: Path, model: Model) -> pd.DataFrame:
-    rows = [
-        (method, int(step), to_text(subgroup), metric, *map(to_number, numbers))
-        for name, version, method, step, subgroup, metric, *numbers in SEED.read(folder)
-        if (name, version) == (model.name, model.version)
-    ]
+    try:
+        rows = [
+            (method, int(step), to_text(subgroup), metric, *map(to_number, numbers))
+            for name, version, method, step, subgroup, metric, *numbers in SEED.read(folder)
+            if (name, version) == (model.name, model.version)
+        ]
+    except ValueError:
+        raise SEED.damaged(folder, "a number is not as casemix wrote it") from None
     return pd.DataFrame(rows, columns=list(SEED.columns[2:]))

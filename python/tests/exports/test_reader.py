@@ -72,6 +72,7 @@ def test_a_path_is_not_a_pattern_or_a_partition(tmp_path):
     folder.mkdir(parents=True)
     load(folder, pd.DataFrame({"other": [1]}).to_parquet(), "t1.parquet")
     assert load(folder, pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_parquet(), "t[1].parquet") == ROWS
+    assert load(tmp_path, pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_parquet(), "a\\b.parquet") == ROWS
     assert load(folder, CLEAN, 't[1] "a\\b"?.csv') == ROWS
 
 

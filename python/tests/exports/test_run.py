@@ -12,7 +12,8 @@ import yaml
 from scipy.special import expit
 from statsmodels.api import Logit
 
-from casemix.storage.models import ModelStore
+from casemix.errors import CasemixError
+from casemix.storage.models import SEED, ModelStore
 from support.consumer import casemix
 
 FACILITIES = ['St Mary\'s "East"', "Hôtel\\Dieu, 5%", "{{ 1 // 0 }} {% x", "=1+1;[bold]"]
@@ -100,6 +101,14 @@ def test_no_deaths_and_all_deaths_are_skipped_with_a_reason(first_run):
     assert re.search("Skipped no_deaths: .*too few", output)
     assert re.search("Skipped all_deaths: .*(too few|surviv)", output)
     assert set(ModelStore.read(out / "seeds/casemix").in_use({})) == {"own"}
+
+
+def test_a_seed_that_a_spreadsheet_saved_or_someone_edited_is_refused(first_run, tmp_path):
+    text = SEED.path(first_run[1] / "seeds/casemix").read_text(encoding="utf-8")
+    for edited in (re.sub(r"(\.\d{9})\d+", r"\1", text), text.replace(",", ";"), text.replace(",own,", ",mine,")):
+        SEED.path(tmp_path).write_text(edited, encoding="utf-8")
+        with pytest.raises(CasemixError, match="edited or cut short"):
+            ModelStore.read(tmp_path)
 
 
 def test_git_would_commit_no_patient_data(first_run, tmp_path):

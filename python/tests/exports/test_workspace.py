@@ -93,7 +93,13 @@ def test_a_damaged_database_is_replaced(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("out", "message"), [(".", "where casemix writes"), ("mine", "did not make"), ("mine/notes.txt", "did not make")]
+    ("out", "message"),
+    [
+        (".", "where casemix writes"),
+        ("mine", "did not make"),
+        ("a\\b", "backslash"),
+        ("mine/notes.txt", "did not make"),
+    ],
 )
 def test_out_is_never_someone_elses(tmp_path, out, message):
     (tmp_path / "mine").mkdir()
