@@ -388,6 +388,9 @@ models:
       - name: severity
         data_type: string
         description: As in casemix__data_quality.
+      - name: description
+        data_type: string
+        description: The problem in plain words.
       - name: row_count
         data_type: bigint
         description: The rows affected, rounded; null if few.

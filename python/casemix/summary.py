@@ -69,7 +69,5 @@ def _show_outliers(project: Project) -> None:
         rest = f" and {len(flagged) - MAX_OUTLIERS} more" if len(flagged) > MAX_OUTLIERS else ""
         say(f"  {side.capitalize()}er than expected: {names or 'none'}{rest}")
     if withheld := hospitals["is_suppressed"].sum():
-        say(
-            f"  Withheld for small counts: {withheld:,} of {len(hospitals):,}. casemix__facility_mortality has them all."
-        )
+        say(f"  Withheld for small counts: {withheld:,} of {len(hospitals):,}. See casemix__facility_mortality.")
     say()

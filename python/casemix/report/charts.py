@@ -1,5 +1,7 @@
 """The report's charts."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -9,6 +11,7 @@ from casemix.report.svg import BLUE, GREY, HIGH, INK, LOW, add_tooltips, chart
 
 MAX_LABELS = 10
 PERIODS = {"month": ("M", "%b %Y"), "quarter": ("Q", "Q%q %Y"), "year": ("Y", "%Y")}
+SURGICAL_STEPS = ["The patient", "Before surgery", "The procedure", "During surgery", "After surgery", "Day 6"]
 SCORES = {
     "charlson_index": "Charlson index",
     "charlson_quan": "Charlson, Quan",
@@ -106,7 +109,7 @@ def distribution(axes: Axes, bins: pd.DataFrame) -> None:
 
 
 @chart(9.6, 3.3, right=2.1)
-def steps(axes: Axes, statistics: pd.DataFrame) -> None:
+def steps(axes: Axes, statistics: pd.DataFrame, is_surgical: bool) -> None:
     own = statistics.query("subgroup == 'overall'")
     axes.fill_between(own["step"], own["lower_bound"], own["upper_bound"], color=INK, alpha=0.08, linewidth=0)
     axes.plot(own["step"], own["value"], "o-", color=INK, linewidth=2.2, label="This model", zorder=3)
@@ -115,7 +118,9 @@ def steps(axes: Axes, statistics: pd.DataFrame) -> None:
         name = subgroup.removeprefix("score:")
         marker = "s^vDP"[number % 5]
         axes.plot(rows["step"], rows["value"], marker=marker, markersize=4, linewidth=1, label=SCORES.get(name, name))
-    axes.set(xlabel="Step along the surgical course", ylabel="c-statistic", xticks=own["step"])
+    axes.set(xlabel="What is known at each step", ylabel="c-statistic", xticks=own["step"])
+    if is_surgical and len(own) == len(SURGICAL_STEPS):
+        axes.set_xticklabels(SURGICAL_STEPS)
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1))
 
 
@@ -128,7 +133,14 @@ def _scatter_hospitals(axes: Axes, hospitals: pd.DataFrame, x: pd.Series, y: pd.
         ("low", "Lower", LOW, "v", 60),
     ):
         if (chosen := flags == flag).any():
-            style = {"s": size * scale, "color": colour, "marker": marker, "linewidths": 0, "alpha": 0.85, "zorder": 3}
+            style: dict[str, Any] = {
+                "s": size * scale,
+                "color": colour,
+                "marker": marker,
+                "linewidths": 0,
+                "alpha": 0.85,
+                "zorder": 3,
+            }
             points = axes.scatter(x[chosen], y[chosen], label=label, **style)
             add_tooltips(points, (f"{row.facility_id}: {row.ratio:.2f}" for row in hospitals[chosen].itertuples()))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -66,12 +67,12 @@ class Comparison:
         """Of the noticed hospitals, then of the largest. A lone hospital's is the overall trend."""
         if len(self._all_time) < 2:
             return {}
-        chosen = pd.concat([self.noticed, self.hospitals.sort_values("encounters", ascending=False)])
-        shown = self.cells.query("not is_suppressed")
-        trends = {
-            name: _finest_periods(shown[shown["facility_id"] == name], most=20) for name in chosen["facility_id"].unique()[:MAX_PANELS]
-        }
-        return {name: periods for name, periods in trends.items() if len(periods)}
+        chosen = pd.concat([self.noticed, self.hospitals.sort_values("encounters", ascending=False)], ignore_index=True)
+        shown = self.cells.query("not is_suppressed").groupby("facility_id")
+        # A trend needs two periods, beside the row for all time.
+        names = chosen.loc[chosen["facility_id"].map(shown.size()) > 2, "facility_id"].unique()
+        trends = ((name, _finest_periods(shown.get_group(name), most=20)) for name in names)
+        return dict(islice(((name, periods) for name, periods in trends if len(periods)), MAX_PANELS))
 
     @property
     def _all_time(self) -> pd.DataFrame:

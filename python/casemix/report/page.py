@@ -26,7 +26,7 @@ def write_report(project: Project, path: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"shown": _shown, "counted": _counted, "words": _words}
+    environment.filters |= {"shown": _shown, "counted": _counted}
     environment.tests["known"] = pd.notna
     page = environment.get_template("page.html").render(
         tables=tables,
@@ -44,7 +44,3 @@ def _shown(value: object, pattern: str = ",.0f", missing: str = "\N{EN DASH}") -
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def _words(name: str) -> str:
-    return name[:1].upper() + name[1:].replace("_", " ")

@@ -1,0 +1,224 @@
+"""The reporting tables against plain Python, on every warehouse."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import chi2, norm, poisson
+
+from support.consumer import REPOSITORY
+from support.risks import REPORTING, by_period, load_risks, reporting_consumer, simulate, with_period
+
+ALARM = 6
+FLAGS = [f"flag_{number}" for number in range(10)]
+
+
+def network():
+    sizes = {f"h{n}": 300 + 40 * n for n in range(14)} | {None: 200, "tiny": 3, "bad": 1500, "good": 2500}
+    stays = simulate(1, sizes, {"bad": 4, "good": 0.1, "h3": 1.6, "h9": 0.7}, first="2023-01-15")
+    stays.loc[::50, "discharge_date"] = pd.NaT
+    stays.loc[::61, "observed"] = pd.NA
+    stays.loc[::67, ["status", "predicted_risk"]] = ["under_18", np.nan]
+    return stays
+
+
+def near_the_poisson_limit():
+    """One facility, whose months have tails just either side of 0.001."""
+    tails = [0.001 * 0.9999, 0.001 * 1.0001]
+    cells = [(o, chi2.ppf(tail, 2 * o) / 2) for o in (1, 2, 5, 30, 400) for tail in tails]
+    cells += [(o, chi2.isf(tail, 2 * o + 2) / 2) for o in (0, 1, 5, 30, 400) for tail in tails] + [(0, 0.5)]
+    months = []
+    for month, (observed, expected) in zip(pd.date_range("2020", periods=len(cells), freq="MS"), cells, strict=True):
+        n = int(max(observed, expected)) + 5
+        stays = simulate(2, {"only": n}).assign(discharge_date=month, predicted_risk=expected / n)
+        months.append(stays.assign(observed=pd.array(np.arange(n) < observed, "Int32")))
+    return pd.concat(months)
+
+
+def alarming():
+    """Facilities that drift down, wander and climb, and one that sets off more than a thousand alarms."""
+    odds = {"fine": 1, "wanders": 1.45, "doubled": 2, "dire": 8}
+    daily = simulate(4, {"daily": 11_000}).assign(predicted_risk=0.01, observed=1)
+    daily["discharge_date"] = pd.Timestamp("2020") + pd.to_timedelta(daily.index // 10, "D")
+    return pd.concat([simulate(3, dict.fromkeys(odds, 4000), odds, days=900, mean_log_odds=-2), daily])
+
+
+@pytest.fixture(scope="module")
+def built(new_consumer, warehouse):
+    passed = ["lactate", "service", "Ward's name", *FLAGS]
+    consumer = reporting_consumer(new_consumer, warehouse, casemix_cusum_alarm=ALARM, casemix_passthrough=passed)
+    models = {
+        "network": network(),
+        "edges": near_the_poisson_limit(),
+        "alarming": alarming(),
+        "undated": simulate(5, {None: 300}).assign(discharge_date=pd.NaT, transferred_out=pd.NA),
+        "kp_pimr": simulate(6, {"h1": 300}),
+    }
+    for stays in models.values():
+        number = np.arange(len(stays))
+        stays[["lactate", "service", "Ward's name", *FLAGS]] = pd.DataFrame(
+            {"lactate": number / 7, "service": np.array(["medical", "surgical"])[number % 2], "ward": number % 3}
+            | dict.fromkeys(FLAGS, 1),
+            index=stays.index,
+        )
+        stays["transferred_out"] = stays["transferred_out"].astype("boolean")
+    stays = load_risks(consumer, models, not_compared=["kp_pimr"])
+    return consumer.build(*REPORTING, "--warn-error"), stays
+
+
+@pytest.fixture(scope="module")
+def consumer(built):
+    return built[0]
+
+
+@pytest.fixture(scope="module")
+def counted(built):
+    return (
+        built[1]
+        .query("status == 'scored' and observed.notna() and model_name != 'kp_pimr'")
+        .fillna({"facility_id": "?"})
+    )
+
+
+def judged(peers):
+    """Spiegelhalter's limits and the exact test, for facilities that are compared with each other."""
+    o, e = peers["observed"].to_numpy(float), peers["expected"].to_numpy(float)
+    z, w, n = 2 * (np.sqrt(o) - np.sqrt(e)), 4 * e, len(peers)
+    phi = np.mean(np.clip(z, *np.percentile(z, [10, 90])) ** 2) / 0.679
+    tau2 = max(0, (n * phi - (n - 1)) / (w.sum() - (w**2).sum() / w.sum())) if n >= 10 else 0
+    limits = {
+        f"limit_{level}_{side}": np.maximum(0, 1 + sign * norm.ppf(quantile) * np.sqrt(1 / w + tau2)) ** 2
+        for level, quantile in (("95", 0.975), ("998", 0.999))
+        for side, sign in (("lower", -1), ("upper", 1))
+    }
+    high = (o / e > limits["limit_998_upper"]) & (poisson.sf(o - 1, e) < 0.001)
+    low = (o / e < limits["limit_998_lower"]) & (poisson.cdf(o, e) < 0.001)
+    return peers.assign(
+        ratio=o / e, overdispersion=tau2, outlier=np.select([high, low], ["high", "low"], "?"), **limits
+    )
+
+
+def assert_compared(table, stays, peers):
+    keys = [*peers, "period", "facility_id"]
+    cells = (
+        by_period(stays)
+        .groupby(keys)
+        .agg(encounters=("observed", "size"), observed=("observed", "sum"), expected=("predicted_risk", "sum"))
+    )
+    wanted = pd.concat(judged(rows) for _, rows in cells.groupby(keys[:-1]))
+    found = with_period(table).fillna({"facility_id": "?", "outlier": "?"}).set_index(keys).sort_index()
+    pd.testing.assert_frame_equal(found[wanted.columns], wanted, check_dtype=False, check_index_type=False, rtol=1e-8)
+    return wanted
+
+
+def test_limits_and_flags_equal_an_independent_calculation(consumer, counted):
+    wanted = assert_compared(consumer.read("casemix__facility_mortality"), counted, ["model_name"])
+    assert wanted.loc[("network", "all", "bad"), "outlier"] == "high"
+    assert wanted.loc[("network", "all", "good"), "outlier"] == "low"
+    assert wanted.loc["network", "overdispersion"].gt(0).any()
+    assert set(wanted.loc["edges", "outlier"]) == {"high", "low", "?"}
+
+
+def test_intervals_are_byars_and_close_to_exact(consumer):
+    rows = consumer.read("casemix__facility_mortality")
+    o, e, z = rows["observed"].astype(float), rows["expected"], norm.ppf(0.975)
+    lower = (o * (1 - 1 / (9 * o) - z / (3 * np.sqrt(o))) ** 3).fillna(0)
+    np.testing.assert_allclose(rows["ratio_lower"], lower / e)
+    np.testing.assert_allclose(
+        rows["ratio_upper"], (o + 1) * (1 - 1 / (9 * (o + 1)) + z / (3 * np.sqrt(o + 1))) ** 3 / e
+    )
+    np.testing.assert_allclose(rows["ratio_upper"], chi2.ppf(0.975, 2 * o + 2) / 2 / e, rtol=0.01)
+
+
+def test_rates_and_transfers(consumer, counted):
+    rows = consumer.read("casemix__facility_mortality").query("period_grain == 'all'").set_index("model_name")
+    row, stays = rows.query("facility_id == 'bad'").iloc[0], counted.query("facility_id == 'bad'")
+    kept = stays[~stays["transferred_out"]]
+    overall = counted.query("model_name == 'network'")["observed"].mean()
+    assert row["standardized_rate"] == pytest.approx(overall * row["ratio"])
+    assert row["transfer_share"] == pytest.approx(stays["transferred_out"].mean())
+    assert row["ratio_without_transfers"] == pytest.approx(kept["observed"].sum() / kept["predicted_risk"].sum())
+    assert rows.loc["undated", ["transfer_share", "ratio_without_transfers"]].isna().all()
+
+
+def test_periods_that_the_data_cut_short_are_marked(consumer):
+    rows = with_period(consumer.read("casemix__facility_mortality")).query(
+        "model_name == 'network' and not is_complete"
+    )
+    assert set(rows["period"]) == {
+        *("year2023-01-01", "quarter2023-01-01", "month2023-01-01"),
+        *("year2024-01-01", "quarter2024-01-01", "month2024-02-01"),
+    }
+
+
+@pytest.mark.parametrize("dimension", ["diagnosis_group", "service", "Ward's name"])
+def test_dimensions_are_compared_like_facilities(consumer, counted, dimension):
+    rows = consumer.query("select * from casemix__dimension_mortality where model_name = 'network'")
+    stays = counted.query("model_name == 'network'")
+    stays = stays.assign(value=stays[dimension].astype("string").fillna("?"))
+    assert_compared(rows.query("dimension == @dimension").fillna({"value": "?"}), stays, ["value"])
+
+
+def test_measurements_and_surplus_columns_are_no_dimensions(consumer):
+    found = consumer.query("select distinct dimension from casemix__dimension_mortality")["dimension"]
+    assert set(found) == {"diagnosis_group", "service", "Ward's name", *FLAGS[:8]}
+
+
+def test_months_sum_to_the_stays(consumer, counted):
+    risk = counted["predicted_risk"]
+    wanted = counted.assign(encounters=1, expected=risk, variance=risk * (1 - risk)).groupby("model_name")
+    columns = ["encounters", "observed", "expected", "variance"]
+    found = consumer.read("casemix__mortality_monthly").groupby("model_name")
+    np.testing.assert_allclose(found[columns].sum(), wanted[columns].sum().astype(float))
+
+
+def test_cusum_equals_a_loop(consumer, counted):
+    days = counted.assign(
+        weight=counted["observed"] * np.log(2) - np.log1p(counted["predicted_risk"]),
+        saved=counted["predicted_risk"] - counted["observed"],
+    ).groupby(["model_name", "facility_id", "discharge_date"])[["weight", "saved"]]
+    wanted = []
+    for _, series in days.sum().groupby(level=[0, 1]):
+        cusum = 0
+        for weight, saved in zip(series["weight"], series["saved"].cumsum(), strict=True):
+            cusum = max(0, (0 if cusum >= ALARM else cusum) + weight)
+            wanted.append((cusum, cusum >= ALARM, saved))
+    found = consumer.read("casemix__cusum").fillna({"facility_id": "?"})
+    found = found.sort_values(["model_name", "facility_id", "discharge_date"])
+    np.testing.assert_allclose(found[["cusum", "is_alarm", "expected_minus_observed"]].astype(float), wanted, atol=1e-8)
+    alarms = found.groupby("facility_id")["is_alarm"].sum()
+    assert alarms["daily"] == 1100
+    assert 0 < alarms["wanders"] < alarms["doubled"] < alarms["dire"]
+
+
+def test_calibration_by_month_covers_every_model(consumer, built):
+    stays = built[1].query("model_name == 'kp_pimr'")
+    months = stays.assign(brier=(stays["observed"] - stays["predicted_risk"]) ** 2).resample("MS", on="discharge_date")
+    found = consumer.read("casemix__calibration_monthly", "month_start").query("model_name == 'kp_pimr'")
+    np.testing.assert_allclose(
+        found["ratio"], (months["observed"].sum() / months["predicted_risk"].sum()).astype(float)
+    )
+    np.testing.assert_allclose(found["brier"], months["brier"].mean().astype(float))
+
+
+def test_low_risk_deaths(consumer, counted):
+    wanted = counted.query("observed == 1 and predicted_risk < 0.01")["encounter_id"]
+    assert sorted(consumer.read("casemix__low_risk_deaths")["encounter_id"]) == sorted(wanted) != []
+
+
+def test_cohort_flow_places_each_stay_once(consumer, built):
+    stays = built[1].query("model_name == 'network'")
+    under_18 = stays["status"] == "under_18"
+    unknown = stays["observed"].isna() & ~under_18
+    found = consumer.read("casemix__cohort_flow", "status").query("model_name == 'network'")["encounters"]
+    assert dict(found) == {
+        "under_18": under_18.sum(),
+        "unknown_outcome": unknown.sum(),
+        "counted": sum(~under_18 & ~unknown),
+    }
+
+
+def test_every_analysis_has_an_answer(consumer):
+    results = consumer.dbt("compile", "--select", "resource_type:analysis")
+    assert len(results) == len(list((REPOSITORY / "analyses").glob("*.sql")))
+    for result in results:
+        assert len(consumer.query(result.node.compiled_code)), result.node.name
