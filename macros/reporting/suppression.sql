@@ -12,14 +12,17 @@
    Small cells are hidden, as are those with a null `name`. So is one more, the first by `least_missed`, if
    together they are still small, or if their sum says that each is as large as a small cell can be. #}
 {% macro can_show(whole, name, least_missed='encounters') -%}
+    {%- set largest_small = casemix.setting('suppress_below') - 1 -%}
     {%- set fit = '(' ~ name ~ ' is not null and ' ~ casemix.is_large() ~ ')' -%}
     {%- set hidden = 'sum(case when ' ~ fit ~ ' then 0 else {} end) over (partition by ' ~ whole ~ ')' -%}
     {{ fit }} and (
         {{ hidden.format(1) }} = 0
         or (
             {{ casemix.is_large(hidden.format('observed'), hidden.format('encounters')) }}
-            and {{ hidden.format(casemix.setting('suppress_below') - 1) }}
+            {%- if largest_small > 0 %}
+            and {{ hidden.format(largest_small) }}
             not in ({{ hidden.format('observed') }}, {{ hidden.format('encounters - observed') }})
+            {%- endif %}
         )
         or row_number() over (
             partition by {{ whole }} order by case when {{ fit }} then 0 else 1 end, {{ least_missed }}, {{ name }}

@@ -19,6 +19,10 @@ never_reset as (
     from days
 ),
 
+bands as (
+    {{ casemix.constant_rows({'below': 'integer'}, [[0], [1]]) }}
+),
+
 -- A rise with no shorter one inside it is still short of the alarm before its last day. It therefore starts in
 -- the same band of levels or the one below, which keeps this join from pairing every day with every other.
 last_days as (
@@ -28,7 +32,7 @@ last_days as (
         never_reset.level_after,
         floor(never_reset.level_before / {{ alarm }}) - bands.below as first_band
     from never_reset
-    cross join ({{ casemix.constant_rows({'below': 'integer'}, [[0], [1]]) }}) as bands
+    cross join bands
     where never_reset.weight > 0 and never_reset.height >= {{ alarm }}
 ),
 

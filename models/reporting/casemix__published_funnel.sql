@@ -14,6 +14,10 @@ extent as (
     group by model_name
 ),
 
+steps as (
+    {{ casemix.constant_rows({'step': 'integer'}, range(25) | batch(1) | list) }}
+),
+
 points as (
     select
         extent.model_name,
@@ -23,7 +27,7 @@ points as (
     from extent
     inner join {{ ref('casemix__facility_mortality') }} as compared
         on extent.model_name = compared.model_name and compared.period_grain = 'all'
-    cross join ({{ casemix.constant_rows({'step': 'integer'}, range(25) | batch(1) | list) }}) as steps
+    cross join steps
     group by extent.model_name, extent.lowest, extent.highest, steps.step
 )
 

@@ -22,8 +22,8 @@ sized as (
             order by judged.is_named, judged.expected, judged.facility_id
             rows between unbounded preceding and 1 preceding
         ), 0) as covered,
-        2 * totals.suppress_below * {{ casemix.dialect_sql('days_between', 'totals.first_date', 'totals.last_date') }}
-        / 30.0 as enough
+        2.5 * (totals.suppress_below - 1)
+        * {{ casemix.dialect_sql('days_between', 'totals.first_date', 'totals.last_date') }} / 30.0 as enough
     from judged
     inner join {{ ref('int_casemix__model_totals') }} as totals on judged.model_name = totals.model_name
 )

@@ -135,3 +135,15 @@ def test_the_exposure_is_there_just_when_the_models_are(consumer):
         assert "exposure.casemix.casemix_report" in project.manifest.exposures
     consumer.write("dbt_project.yml", {"name": "consumer", "profile": "consumer"})
     assert not consumer.dbt("parse", "--warn-error").exposures
+
+
+def test_vars_choose_the_model_the_dimensions_and_no_suppression(new_consumer):
+    chosen = {"casemix_report_model": "own", "casemix_dimensions": ["transferred_out"], "casemix_suppress_below": 1}
+    consumer = reporting_consumer(new_consumer, "duckdb", **chosen)
+    stays = simulate(1, {"a": 400, "b": 4})
+    load_risks(consumer, {"pooled_inpatient": stays, "own": stays[1:]})
+    assert "under the model <code>own</code>" in draw(consumer.build(*REPORTING))
+    rows = consumer.read("casemix__published_mortality")
+    assert len(rows) == len(consumer.read("casemix__facility_mortality").query("model_name == 'own'"))
+    assert not rows["is_suppressed"].any()
+    assert set(consumer.read("casemix__dimension_mortality")["dimension"]) == {"diagnosis_group", "transferred_out"}
