@@ -12,7 +12,7 @@
         replace_matches='regexp_replace({0}, {1}, {2})',
         trim="btrim({0}, ' \\t\\r\\n\u00a0')",
         try_number='case when regexp_like({0}, \'[0-9.]$\') then try_cast({0} as double) end',
-        try_timestamp='try_cast({0} as timestamp_ntz)',
+        try_timestamp='case when regexp_like({0}, {1}) then try_cast({0} as timestamp_ntz) end',
         to_utc="convert_timezone('UTC', cast({0} as timestamp_ntz))",
         from_utc="convert_timezone('UTC', {1}, {0})",
         add_seconds='({0} + make_dt_interval(0, 0, 0, {1}))',

@@ -116,7 +116,7 @@
             'namesake': columns.get(key, {}).get('sql'),
             'sql': casemix.quote(column.name),
             'type': types | first | default('text'),
-            'is_zoned': modules.re.search('tz|with time zone', column.dtype | lower) is not none,
+            'is_zoned': modules.re.search('(?<!n)tz|with time zone', column.dtype | lower) is not none,
         }}) %}
     {% endfor %}
     {{ return(columns) }}

@@ -84,12 +84,13 @@
     ),
     {%- endif %}
 
+    {# Flags get their last names here: renaming those of a sum doubles Spark's planning time with each. #}
     flags as (
         select
             encounter_id
             {%- for (code_set, name), value in bits.items() %},
             {%- set severe = bits.get((code_set, conditions[code_set].replaced_by.get(name)), 0) %}
-            case when mask is null then null when {{ casemix.dialect_sql('bit_and', 'mask', value + severe) }} = {{ value }} then 1 else 0 end as {{ code_set }}__{{ name }}
+            case when mask is null then null when {{ casemix.dialect_sql('bit_and', 'mask', value + severe) }} = {{ value }} then 1 else 0 end as {{ code_set ~ '__' if code_set != code_sets[0] }}{{ name }}
             {%- endfor %}
         from (
             select encounter_id, case when {{ casemix.dialect_sql('bit_and', 'mask', 1) }} = 0 then mask end as mask
@@ -102,12 +103,12 @@
         {%- for code_set in code_sets %}
         {%- for score, weights in conditions[code_set].scores.items() %},
         {% for name, weight in zip(conditions[code_set].names, weights) if weight -%}
-        {{ ' + ' if not loop.first }}{{ weight }} * {{ code_set }}__{{ name }}
+        {{ ' + ' if not loop.first }}{{ weight }} * {{ code_set ~ '__' if code_set != code_sets[0] }}{{ name }}
         {%- endfor %} as {{ score }}
         {%- endfor %}
         {%- endfor %}
         {%- for name in conditions[code_sets[0]].names %},
-        {{ code_sets[0] }}__{{ name }} as {{ name }}
+        {{ name }}
         {%- endfor %}
     from flags
 {% endmacro %}

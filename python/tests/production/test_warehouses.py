@@ -1,13 +1,18 @@
 """Every model on each warehouse, against DuckDB. docs/warehouses.md says what each check proves."""
 
+import re
 import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
+import sqlglot
+from dbt.adapters.sql import SQLConnectionManager
+from sqlglot import exp
 
 from casemix.demo.hospitals import VARIABLES, simulate
 from casemix.storage.models import SEED, ModelStore
+from casemix.warehouse.project import Project
 
 pytestmark = pytest.mark.slow
 
@@ -86,3 +91,49 @@ def test_fitting_and_scoring_agree_with_duckdb(name, new_consumer, inputs, refer
     shutil.copytree(reference.folder / "seeds", consumer.folder / "seeds", dirs_exist_ok=True)
     consumer.build("--select", "package:consumer", "tag:casemix_risk", "tag:casemix_reporting", "--warn-error")
     assert_same_outputs(consumer, reference)
+
+
+def test_snowflake_as_fakesnow_plays_it_scores_what_duckdb_fitted(new_consumer, inputs, reference):
+    consumer = new_consumer("snowflake", inputs, **SETTINGS)
+    assert consumer.casemix("init").status == 0
+    shutil.copy(SEED.path(reference.folder / "seeds/casemix"), consumer.folder / "seeds/casemix")
+    shutil.copy(reference.folder / "seeds/casemix/casemix_validations.csv", consumer.folder / "seeds/casemix")
+    assert_same_outputs(consumer.build("--warn-error"), reference)
+
+
+# sqlglot takes these in any dialect.
+FOREIGN = {
+    "bigquery": r"::| % |\bas (float8|double|text|varchar|timestamp)\b|(?<!to_hex[(])\bmd5[(]|\bunion\s+select",
+    "redshift": r"\bas (text|string|float64|double[)])|\b(try_cast|regexp_like|regexp_matches)[(]|\bfilter\s*[(]",
+}
+
+
+@pytest.mark.parametrize("dialect", FOREIGN)
+def test_every_model_parses_in_the_dialect(dialect, reference, tmp_path, monkeypatch):
+    for name, sql in compiled_in(dialect, reference, tmp_path, monkeypatch).items():
+        tree = sqlglot.parse_one(sql, dialect)
+        assert isinstance(tree, exp.Query), name
+        assert not {function.name for function in tree.find_all(exp.Anonymous)}, name
+        assert not re.search(FOREIGN[dialect], re.sub(r"--.*|'(\\.|[^'])*'", "", sql)), name
+
+
+def compiled_in(dialect, reference, folder, monkeypatch):
+    """Each model, as it compiles over the built reference. What compiling asks of the warehouse is translated."""
+    shutil.copytree(reference.folder, folder, symlinks=True, dirs_exist_ok=True)
+    with (folder / "dbt_project.yml").open("a") as project:
+        project.write("dispatch: [{macro_namespace: casemix, search_order: [consumer, casemix]}]\n")
+        project.write("quoting: {database: false, schema: false, identifier: false}\n")
+    (folder / "macros").mkdir()
+    (folder / "macros/dialect.sql").write_text(
+        f"{{% macro duckdb__dialect() %}}{{{{ return(casemix.{dialect}__dialect()) }}}}{{% endmacro %}}"
+    )
+    ask = SQLConnectionManager.add_query
+
+    def translate(manager, sql, *arguments, **options):
+        if re.search(r"\bmain[.]", sql) and "information_schema" not in sql:
+            sql = sqlglot.transpile(sql, dialect, "duckdb")[0]
+        return ask(manager, sql, *arguments, **options)
+
+    monkeypatch.setattr(SQLConnectionManager, "add_query", translate)
+    with Project(folder) as project:
+        return {result.node.name: result.node.compiled_code for result in project.invoke("compile", "-s", "resource_type:model")}

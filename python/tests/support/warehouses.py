@@ -116,10 +116,13 @@ def _spark_session(home):
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.driver.memory": "4g",
-        "spark.driver.extraJavaOptions": f"-Dderby.system.home={home}",
+        "spark.driver.extraJavaOptions": f"-Dderby.system.home={home} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
         "spark.hadoop.javax.jdo.option.ConnectionURL": "jdbc:derby:memory:metastore;create=true",
         "spark.sql.warehouse.dir": str(home / "warehouse"),
-        "spark.sql.shuffle.partitions": "2",
+        # The data are small, so compiling and replanning would cost more than they save.
+        "spark.sql.shuffle.partitions": "1",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.codegen.wholeStage": "false",
         # Not UTC, so that a result that depends on the zone shows.
         "spark.sql.session.timeZone": "America/Toronto",
         "spark.ui.enabled": "false",
@@ -144,11 +147,11 @@ class Snowflake:
         self.connection = connector.connect(**account)
 
     def load(self, name, frame):
+        """As text, since fakesnow loads few types."""
         from snowflake.connector import pandas_tools
 
-        pandas_tools.write_pandas(
-            self.connection, frame.rename(columns=str.upper), name.upper(), auto_create_table=True
-        )
+        self.connection.cursor().execute(f"create table {name} ({', '.join(f'{column} text' for column in frame)})")
+        pandas_tools.write_pandas(self.connection, frame.astype("string").rename(columns=str.upper), name.upper())
 
     def query(self, sql):
         return self.connection.cursor().execute(sql).fetch_pandas_all().rename(columns=str.lower)
