@@ -29,6 +29,10 @@ models:
       casemix__surgery_risk: *by_surgery
     reporting:
       +tags: casemix_reporting
+      casemix__facility_mortality: &by_facility
+        +indexes: "{{ ([{'columns': ['model_name', 'facility_id']}] if target.type == 'postgres' else []) | as_native }}"
+      casemix__mortality_monthly: *by_facility
+      casemix__cusum: *by_facility
 
 seeds:
   casemix:
@@ -50,6 +54,7 @@ seeds:
       +column_types:
         lower_bound: &double "{{ {'postgres': 'float8', 'redshift': 'float8', 'bigquery': 'float64'}.get(target.type, 'double') }}"
         upper_bound: *double
+        points: integer
     laps:
       casemix_lab_tests:
         +column_types: {spelling: *text}

@@ -12,10 +12,15 @@ from pyarrow import csv
 BATCH_ROWS = 250_000
 
 
-def read_frame(warehouse: str, cursor: Any, sql: str) -> pd.DataFrame:
-    read = {"duckdb": _from_duckdb, "postgres": _from_postgres}.get(warehouse, _from_any_cursor)
+def read_frame(warehouse: str, connection: Any, sql: str) -> pd.DataFrame:
+    if warehouse == "bigquery":
+        # Its connection is a client, which has no cursor.
+        batches = iter([connection.query(sql).to_arrow()])
+    else:
+        read = {"duckdb": _from_duckdb, "postgres": _from_postgres}.get(warehouse, _from_any_cursor)
+        batches = read(connection.cursor(), sql)
     # Batches are compacted as they come, since a cohort of ten million would not fit as doubles and strings.
-    table = pa.concat_tables(map(_compacted, read(cursor, sql)), promote_options="permissive")
+    table = pa.concat_tables(map(_compacted, batches), promote_options="permissive")
     return table.to_pandas(self_destruct=True, split_blocks=True).rename(columns=str.lower)
 
 

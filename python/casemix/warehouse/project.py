@@ -120,7 +120,7 @@ class Project:
     def query(self, sql: str) -> pd.DataFrame:
         """The rows of a query, compactly: text is categorical and small whole numbers are int8."""
         with self._connection() as connection, self._adapter.connections.exception_handler(sql):
-            return read_frame(self._adapter.type(), connection.handle.cursor(), sql)
+            return read_frame(self._adapter.type(), connection.handle, sql)
 
     def relation(self, model: str) -> str:
         """The name in SQL of one of the package's models."""

@@ -123,6 +123,8 @@ def compiled_in(dialect, reference, folder, monkeypatch):
     with (folder / "dbt_project.yml").open("a") as project:
         project.write("dispatch: [{macro_namespace: casemix, search_order: [consumer, casemix]}]\n")
         project.write("quoting: {database: false, schema: false, identifier: false}\n")
+    with (folder / "models/sources.yml").open("a") as source:
+        source.write("  quoting: {database: false, schema: false, identifier: false}\n")
     (folder / "macros").mkdir()
     (folder / "macros/dialect.sql").write_text(
         f"{{% macro duckdb__dialect() %}}{{{{ return(casemix.{dialect}__dialect()) }}}}{{% endmacro %}}"
