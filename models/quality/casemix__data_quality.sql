@@ -4,7 +4,7 @@ with ranked_details as (
     select
         source_table,
         problem,
-        substr(detail, 1, 60) as detail,
+        substr(detail, 1, 60) as excerpt,
         row_number() over (partition by source_table, problem order by sum(row_count) desc, detail) as place
     from {{ ref('casemix__data_quality_rows') }}
     where detail is not null
@@ -15,9 +15,9 @@ main_details as (
     select
         source_table,
         problem,
-        ' Found for: ' || max(case when place = 1 then detail end)
-        || coalesce(max(case when place = 2 then '; ' || detail end), '')
-        || coalesce(max(case when place = 3 then '; ' || detail end), '')
+        ' Found for: ' || max(case when place = 1 then excerpt end)
+        || coalesce(max(case when place = 2 then '; ' || excerpt end), '')
+        || coalesce(max(case when place = 3 then '; ' || excerpt end), '')
         || case when count(*) > 3 then '; and others.' else '.' end as sentence
     from ranked_details
     group by source_table, problem

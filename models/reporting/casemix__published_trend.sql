@@ -14,7 +14,7 @@ with periods as (
     group by model_name, period_grain, period_start
     having
         count(case when facility_id is null and is_shown then 1 end) = 1
-        or sum(case when is_shown then 0 else encounters end) = 0
+        or sum(case when is_shown then 0 else cells.encounters end) = 0
 )
 
 select

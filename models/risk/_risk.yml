@@ -1,6 +1,8 @@
 version: 2
 
 anchors:
+  # On Redshift a string holds 256 bytes.
+  - &prose "{{ 'varchar(65535)' if target.type == 'redshift' else 'string' }}"
   - &double "{{ {'postgres': 'float8', 'redshift': 'float8', 'bigquery': 'float64'}.get(target.type, 'double') }}"
 
 models:
@@ -18,8 +20,8 @@ models:
         data_type: string
         description: >
           active, not_fitted, disabled, or stale: fitted on other settings, inputs or maps.
-      - {name: reason, data_type: string, description: "Why it is not active, and what to do."}
-      - {name: description, data_type: string, description: What it predicts.}
+      - {name: reason, data_type: *prose, description: "Why it is not active, and what to do."}
+      - {name: description, data_type: *prose, description: What it predicts.}
       - {name: grain, data_type: string, description: stay or surgery.}
       - {name: outcome, data_type: string, description: Its outcome.}
       - {name: compare_hospitals, data_type: boolean, description: Whether hospitals are compared by it.}
@@ -175,7 +177,7 @@ models:
       - {name: model_name, data_type: string, description: The model.}
       - {name: model_version, data_type: string, description: A hash of everything that the model stores.}
       - {name: kind, data_type: string, description: note or warning.}
-      - {name: note, data_type: string, description: A sentence.}
+      - {name: note, data_type: *prose, description: A sentence.}
 
   - name: stg_casemix__fitted_models
     description: The fitted seed, decoded and typed.
