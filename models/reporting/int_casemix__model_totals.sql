@@ -2,9 +2,9 @@
 
 {% set chosen = casemix.setting('report_model') %}
 {% set models = ref('casemix__models') %}
-{% set comparing = casemix.fetch(models, 'select model_name from ' ~ models ~ ' where compare_hospitals and is_active') %}
-{% if chosen and comparing %}
-    {% do casemix.require_known([chosen], comparing | map(attribute='model_name') | list, 'casemix_report_model') %}
+{% set usable = casemix.fetch(models, 'select model_name from ' ~ models ~ ' where compare_hospitals and is_active') %}
+{% if chosen and usable %}
+    {% do casemix.require_known([chosen], usable | map(attribute='model_name') | list, 'casemix_report_model') %}
 {% endif %}
 
 with totals as (
