@@ -50,6 +50,8 @@ seeds:
       casemix_diagnosis_group_codes: *code_list
     surgery:
       casemix_surgery_codes: *code_list
+      casemix_surgery_points:
+        +column_types: {points: integer}
     bands:
       +column_types:
         lower_bound: &double "{{ {'postgres': 'float8', 'redshift': 'float8', 'bigquery': 'float64'}.get(target.type, 'double') }}"

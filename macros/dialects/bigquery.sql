@@ -13,7 +13,7 @@
         trim="trim({0}, ' \\t\\r\\n\u00a0')",
         md5='to_hex(md5({0}))',
         try_number='safe_cast({0} as float64)',
-        try_timestamp='case when regexp_contains({0}, {1}) then safe_cast(' ~ with_seconds ~ ' as datetime) end',
+        try_timestamp='safe_cast(' ~ with_seconds ~ ' as datetime)',
         to_utc="datetime({0}, 'UTC')",
         from_utc="datetime(timestamp({0}, 'UTC'), {1})",
         add_seconds='datetime_add({0}, interval cast({1} as int64) second)',

@@ -14,6 +14,7 @@
         'backslash_escapes': false,
         'group_mark': '\\',
         'views_survive_rebuilds': false,
+        'holds_long_views': true,
 
         'matches': '({0} ~ {1})',
         'replace_matches': "regexp_replace({0}, {1}, {2}, 'g')",

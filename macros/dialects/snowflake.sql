@@ -11,7 +11,7 @@
         replace_matches='regexp_replace({0}, {1}, {2})',
         trim="trim({0}, ' \\t\\r\\n\u00a0')",
         try_number='try_cast({0} as double)',
-        try_timestamp='case when regexp_count({0}, {1}) > 0 then try_cast({0} as timestamp_ntz) end',
+        try_timestamp='try_cast({0} as timestamp_ntz)',
         to_utc="cast(convert_timezone('UTC', {0}) as timestamp_ntz)",
         from_utc="convert_timezone('UTC', {1}, {0})",
         add_seconds='dateadd(second, cast({1} as bigint), {0})',

@@ -1,4 +1,5 @@
-{# A plain timestamp is an instant in the session's zone, where a day may have 23 hours. timestamp_ntz needs Spark 3.4. #}
+{# A plain timestamp is an instant in the session's zone, where a day may have 23 hours. timestamp_ntz needs Spark 3.4.
+   A local session keeps views in Derby, which refuses more than 32,700 characters. #}
 {% macro spark__dialect() %}
     {% set default = casemix.default__dialect() %}
     {{ return(dict(
@@ -8,11 +9,12 @@
         backslash_escapes=true,
         group_mark='$',
         views_survive_rebuilds=true,
+        holds_long_views=target.get('method') != 'session',
         matches='regexp_like({0}, {1})',
         replace_matches='regexp_replace({0}, {1}, {2})',
         trim="btrim({0}, ' \\t\\r\\n\u00a0')",
         try_number='case when regexp_like({0}, \'[0-9.]$\') then try_cast({0} as double) end',
-        try_timestamp='case when regexp_like({0}, {1}) then try_cast({0} as timestamp_ntz) end',
+        try_timestamp='try_cast({0} as timestamp_ntz)',
         to_utc="convert_timezone('UTC', cast({0} as timestamp_ntz))",
         from_utc="convert_timezone('UTC', {1}, {0})",
         add_seconds='({0} + make_dt_interval(0, 0, 0, {1}))',

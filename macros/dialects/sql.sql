@@ -66,6 +66,12 @@
 {% endmacro %}
 
 
+{# How to materialize a view whose SQL is long. #}
+{% macro long_view() %}
+    {{ return('view' if casemix.dialect().holds_long_views else 'table') }}
+{% endmacro %}
+
+
 {% macro gather_statistics() %}
     {% set is_table = model.config.materialized in ['table', 'seed'] %}
     {{ return(casemix.dialect_sql('gather_statistics', this) if is_table else '') }}

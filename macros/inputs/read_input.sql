@@ -101,5 +101,5 @@
 {# Diagnoses, labs and vital signs are too big to copy for nothing. But where a rebuilt table takes the views
    on it down, a view here would let the user's rebuild drop our outputs before the gate has spoken. #}
 {% macro staging_materialization() %}
-    {{ return('view' if casemix.dialect().views_survive_rebuilds else 'table') }}
+    {{ return(casemix.long_view() if casemix.dialect().views_survive_rebuilds else 'table') }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{{ config(enabled=casemix.is_enabled(), materialized='view') }}
+{{ config(enabled=casemix.is_enabled(), materialized=casemix.long_view()) }}
 
 {% do casemix.depend_on_model_inputs() %}
 

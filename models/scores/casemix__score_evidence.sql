@@ -1,4 +1,4 @@
-{{ config(enabled=casemix.is_enabled(), materialized='view') }}
+{{ config(enabled=casemix.is_enabled(), materialized=casemix.long_view()) }}
 
 {% set weights = [] %}
 {% for code_set, conditions in casemix.conditions().items() %}

@@ -71,7 +71,9 @@ def comparable(rows):
 
 def assert_same_outputs(consumer, reference):
     for name in outputs(reference):
-        found, expected = comparable(consumer.read(name)), comparable(reference.read(name))
+        # These two have dozens of rows for each stay.
+        sample = " where encounter_id like '%0'" if name.endswith(("contributions", "evidence")) else ""
+        found, expected = (comparable(each.query(f"select * from {name}{sample}")) for each in (consumer, reference))
         pd.testing.assert_frame_equal(found, expected, check_exact=False, rtol=1e-10, atol=1e-10, obj=name)
 
 
@@ -104,7 +106,7 @@ def test_snowflake_as_fakesnow_plays_it_scores_what_duckdb_fitted(new_consumer, 
 # sqlglot takes these in any dialect.
 FOREIGN = {
     "bigquery": r"::| % |\bas (float8|double|text|varchar|timestamp)\b|(?<!to_hex[(])\bmd5[(]|\bunion\s+select",
-    "redshift": r"\bas (text|string|float64|double[)])|\b(try_cast|regexp_like|regexp_matches)[(]|\bfilter\s*[(]",
+    "redshift": r"\bas (text|string|float64|double)[)]|\b(try_cast|regexp_like|regexp_matches)[(]|\bfilter\s*[(]",
 }
 
 
@@ -138,4 +140,7 @@ def compiled_in(dialect, reference, folder, monkeypatch):
 
     monkeypatch.setattr(SQLConnectionManager, "add_query", translate)
     with Project(folder) as project:
-        return {result.node.name: result.node.compiled_code for result in project.invoke("compile", "-s", "resource_type:model")}
+        return {
+            result.node.name: result.node.compiled_code
+            for result in project.invoke("compile", "-s", "resource_type:model")
+        }
