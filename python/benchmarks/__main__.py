@@ -45,7 +45,15 @@ def main():
 
 
 def _cell(value):
-    return "" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3g}" if isinstance(value, float) else value
+    return (
+        ""
+        if value is None
+        else f"{value:,}"
+        if isinstance(value, int)
+        else f"{value:.3g}"
+        if isinstance(value, float)
+        else value
+    )
 
 
 if __name__ == "__main__":

@@ -55,7 +55,9 @@ def against_lightgbm(folder, cases):
     def boosted(leaves, rounds, smoothing):
         settings = {"objective": "binary", "learning_rate": 0.05, "num_leaves": leaves, "cat_smooth": smoothing}
         settings |= {"feature_fraction": 0.5, "min_data_in_leaf": 50, "lambda_l2": 10, "verbose": -1, "seed": 1}
-        return lambda rows: lightgbm.train(settings, lightgbm.Dataset(features[rows], cohort.outcome[rows]), rounds).predict(features)
+        return lambda rows: lightgbm.train(
+            settings, lightgbm.Dataset(features[rows], cohort.outcome[rows]), rounds
+        ).predict(features)
 
     for label, most in (("Four fifths", None), ("15,000 stays", 15_000)):
         grid = itertools.product((7, 31), (120, 300), (10, 50))
@@ -76,7 +78,8 @@ def examples(folder, cases):
                 select
                     model_name, method, step, subgroup,
                     any_value(value) filter (metric = 'events')::integer as events,
-                    any_value(format('{:.3f} ({:.3f} to {:.3f})', value, lower_bound, upper_bound)) filter (metric = 'c_statistic') as c,
+                    any_value(format('{:.3f} ({:.3f} to {:.3f})', value, lower_bound, upper_bound))
+                        filter (metric = 'c_statistic') as c,
                     any_value(format('{:.3f}', value)) filter (metric = 'base_c_statistic') as base
                 from casemix__model_metrics
                 where method <> 'apparent' and subgroup in ('overall', 'score:asa_class')

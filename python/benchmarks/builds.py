@@ -11,10 +11,12 @@ def everything(folder, cases):
         with inputs.project(folder, warehouse, tables) as consumer:
             nodes = node_seconds(consumer, "--select", "+tag:casemix_scores")
             fit_seconds, fit_peak = command("casemix", "fit", "kp_inpatient", "--project-dir", consumer.folder)
-            consumer.write("models/copied.sql", "{{ config(materialized='table') }} select * from {{ ref('int_casemix__features') }}")
+            inputs.add_table(consumer, "copied", "select * from {{ ref('int_casemix__features') }}")
             nodes |= node_seconds(consumer, "--exclude", "tag:casemix_scores")
             copy = nodes.pop("copied")
-            pooled_seconds, pooled_peak = command("casemix", "fit", "pooled_inpatient", "--project-dir", consumer.folder)
+            pooled_seconds, pooled_peak = command(
+                "casemix", "fit", "pooled_inpatient", "--project-dir", consumer.folder
+            )
             slowest = max(nodes, key=nodes.get)
             yield {
                 "Warehouse": warehouse,

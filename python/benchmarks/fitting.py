@@ -28,9 +28,24 @@ def _cohort(rng, log_odds, variables, items=None):
 def fit_and_bootstrap(folder, cases):
     """Roberts's cohort: 938,103 stays in 56 strata, with 11 terms on the scales of kp_inpatient's."""
     rng, size = np.random.default_rng(1), 938_103
-    age_squared, laps, charlson = np.clip(rng.normal(70, 16, size), 18, 100) ** 2, rng.gamma(1.5, 12, size), rng.poisson(1.2, size)
-    columns = [age_squared, *(np.maximum(age_squared - knot, 0) ** 3 / 5e7 for knot in (2000, 4000, 5500)), laps, charlson]
-    columns += [rng.random(size) < 0.5, rng.random(size) < 0.9, age_squared * laps, age_squared * charlson, laps * charlson]
+    age_squared, laps, charlson = (
+        np.clip(rng.normal(70, 16, size), 18, 100) ** 2,
+        rng.gamma(1.5, 12, size),
+        rng.poisson(1.2, size),
+    )
+    columns = [
+        age_squared,
+        *(np.maximum(age_squared - knot, 0) ** 3 / 5e7 for knot in (2000, 4000, 5500)),
+        laps,
+        charlson,
+    ]
+    columns += [
+        rng.random(size) < 0.5,
+        rng.random(size) < 0.9,
+        age_squared * laps,
+        age_squared * charlson,
+        laps * charlson,
+    ]
     variables = pd.DataFrame({f"x{number}": column for number, column in enumerate(columns)}, dtype=float)
     shares = 1 / np.arange(3, 59)
     stratum = rng.choice(56, size, p=shares / shares.sum())
@@ -47,9 +62,19 @@ def fit_and_bootstrap(folder, cases):
     cohort.variables[["stratum"]].assign(y=cohort.outcome).join(variables).to_csv(folder / "cohort.csv", index=False)
     rms = in_r("rms", folder / "cohort.csv")
     for name, theirs in rms.get("coefficients", {}).items():
-        np.testing.assert_allclose(fit.coefficients.query("stratum == @name")["estimate"], theirs, rtol=1e-3, atol=1e-6)
-    for job, ours, key in (("Fit, with standard errors", fitting, "fit"), ("One bootstrap replicate", replicate, "replicate")):
-        yield {"Job": job, "casemix (s)": ours, "rms (s)": rms.get(key), "rms / casemix": ratio(rms.get(key), ours), "Peak GB": peak}
+        ours = fit.coefficients.loc[fit.coefficients["stratum"] == name, "estimate"]
+        np.testing.assert_allclose(ours, theirs, rtol=1e-3, atol=1e-6)
+    for job, ours, key in (
+        ("Fit, with standard errors", fitting, "fit"),
+        ("One bootstrap replicate", replicate, "replicate"),
+    ):
+        yield {
+            "Job": job,
+            "casemix (s)": ours,
+            "rms (s)": rms.get(key),
+            "rms / casemix": ratio(rms.get(key), ours),
+            "Peak GB": peak,
+        }
 
 
 @threadpool_limits.wrap(limits=1)
@@ -61,9 +86,16 @@ def stepwise(folder, cases):
     risk = rng.normal(-4.6, 1.4, size)
     items = {"procedures": Items([str(number) for number in range(candidates)], sparse.csc_array(flags.astype(float)))}
     cohort = _cohort(rng, risk + flags @ effects, pd.DataFrame({"risk": risk}), items)
-    step = Step((Term("risk"), Term("procedures", "flags", candidate=True)), selection={"method": "stepwise", "enter": 0.05})
+    step = Step(
+        (Term("risk"), Term("procedures", "flags", candidate=True)), selection={"method": "stepwise", "enter": 0.05}
+    )
 
     ours, fit = seconds(lambda: Learner(Spec("pimr", (step,)), cohort).fit())
     theirs, kept = seconds(lambda: plain_stepwise(cohort.outcome, risk, flags.astype(float), 0.05, 0.05))
     assert set(fit.coefficients["level"].dropna().astype(int)) == set(kept)
-    yield {"Kept": len(kept), "casemix (s)": ours, "Plain statsmodels (s)": theirs, "statsmodels / casemix": theirs / ours}
+    yield {
+        "Kept": len(kept),
+        "casemix (s)": ours,
+        "Plain statsmodels (s)": theirs,
+        "statsmodels / casemix": theirs / ours,
+    }

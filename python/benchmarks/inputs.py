@@ -42,10 +42,11 @@ PRELUDE = f"""
         from (select range * 15485863 % (size * per) as row_id from range(size * per));
     create or replace temp table codes as
         select row_number() over (order by hash(code)) - 1 as rank, code
-        from (select split_part(column0, ' ', 1) as code from read_csv('{ICD_10_CM}', header = false, sep = '\t', quote = ''))
+        from (select unnest(regexp_extract_all(content, '(?m)^[A-Z0-9]+')) as code from read_text('{ICD_10_CM}'))
         where code < 'S' or hash(code) % 4 = 0;
     create or replace temp table tests as
-        select row_number() over () - 1 as number, * from (values {", ".join(map(str, TESTS))}) as tests(test, unit, typical, spread, decimals);
+        select row_number() over () - 1 as number, *
+        from (values {", ".join(map(str, TESTS))}) as tests(test, unit, typical, spread, decimals);
 """
 
 
@@ -57,7 +58,8 @@ def encounters(size, facilities=28):
             admitted(i) as admitted_at, admitted(i) + to_hours((24 + 300 * draw(i, 4))::integer) as discharged_at,
             (18 + 80 * sqrt(draw(i, 5)))::integer as age_years,
             if(draw(i, 6) < 0.5, 'F', 'M') as sex, if(draw(i, 7) < 0.8, 'emergent', 'elective') as admission_type,
-            draw(i, 8) < 1 / (1 + exp(5.6 - 0.00028 * age_years ** 2 - 2 * draw(skewed(i * 10, 9, 35000), 10) ** 2)) as died_in_hospital
+            draw(i, 8) < 1 / (1 + exp(5.6 - 0.00028 * age_years ** 2 - 2 * draw(skewed(i * 10, 9, 35000), 10) ** 2))
+                as died_in_hospital
         from shuffled({size}, 1)
     """
 
@@ -74,8 +76,9 @@ def diagnoses(size):
 def labs(size):
     return f"""
         select
-            label('E', i) as encounter_id, test,
-            round(typical * exp(spread * greatest(-3, least(3, normal(row_id, 12)))) * 10 ** decimals) / 10 ** decimals as value, unit,
+            label('E', i) as encounter_id, test, unit,
+            round(typical * exp(spread * greatest(-3, least(3, normal(row_id, 12)))) * 10 ** decimals)
+                / 10 ** decimals as value,
             admitted(i) + to_minutes((draw(row_id, 13) * 2000 - 1500)::bigint) as collected_at
         from shuffled({size}, 20) join tests on number = floor(draw(row_id, 14) * {len(TESTS)})
     """
@@ -118,6 +121,10 @@ def project(parent, warehouse, tables, **variables):
     finally:
         consumer.warehouse.drop()
         shutil.rmtree(folder)
+
+
+def add_table(consumer, name, sql):
+    consumer.write(f"models/{name}.sql", "{{ config(materialized='table') }} " + sql)
 
 
 def _fill_duckdb(generator, consumer, name, query):

@@ -84,9 +84,7 @@ def test_no_row_repeats(seed):
 
 @each(ALL_SEEDS)
 def test_every_column_is_described(seed):
-    entries = [
-        entry for path in seed.parent.glob("*.yml") for entry in yaml.safe_load(path.read_bytes())["seeds"]
-    ]
+    entries = [entry for path in seed.parent.glob("*.yml") for entry in yaml.safe_load(path.read_bytes())["seeds"]]
     (entry,) = (entry for entry in entries if entry["name"] == seed.stem)
     assert [column["name"] for column in entry["columns"] if column["description"]] == list(read_csv(seed)[0])
 

@@ -33,8 +33,7 @@ def branches(groups: Groups, length: int) -> dict[str, Groups]:
     """Split the codes that have `length` characters or more by their prefix of that length."""
     codes = sorted(code for code in groups if len(code) >= length)
     return {
-        prefix: {code: groups[code] for code in branch}
-        for prefix, branch in groupby(codes, lambda code: code[:length])
+        prefix: {code: groups[code] for code in branch} for prefix, branch in groupby(codes, lambda code: code[:length])
     }
 
 
@@ -72,8 +71,7 @@ def icd9_rows() -> Iterator[Row]:
 def icd10_rows() -> Iterator[Row]:
     titles = sources.icd10cm_titles()
     groups = {
-        code: default_category(code, titles[code], first)
-        for code, first in sources.ccsr_first_categories().items()
+        code: default_category(code, titles[code], first) for code, first in sources.ccsr_first_categories().items()
     }
     for prefix, seventh, group in prefix_rows(groups):
         is_shared = len(prefix) <= SHARED_LENGTH and seventh in ("any", "initial")

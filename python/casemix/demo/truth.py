@@ -98,7 +98,7 @@ CHILD_CHARLSON = {"C": 2, "J45": 1}
 
 # Adults with these diagnoses have an abdominal operation. Each of its features has levels, with a share and an effect.
 ABDOMINAL_DIAGNOSES = ["C18.9", "K35.80"]
-OPERATIONS = {
+OPERATIONS: dict[str, dict] = {
     "asa_class": {1: (0.08, -0.9), 2: (0.32, -0.3), 3: (0.5, 0.3), 4: (0.1, 0.9)},
     "is_emergency": {False: (0.92, 0.0), True: (0.08, 0.9)},
     "start_location": {"home": (0.9, 0.0), "ward": (0.09, 0.7), "emergency": (0.008, 0.7), "icu": (0.002, 1.5)},

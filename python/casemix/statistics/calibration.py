@@ -20,9 +20,7 @@ def finite_log_odds(risk: NDArray) -> NDArray:
     return logit(np.clip(risk, NEAREST_TO_CERTAIN, 1 - NEAREST_TO_CERTAIN))
 
 
-def calibration_line(
-    outcome: NDArray, log_odds: NDArray, weights: NDArray | None = None
-) -> tuple[Estimate, Estimate]:
+def calibration_line(outcome: NDArray, log_odds: NDArray, weights: NDArray | None = None) -> tuple[Estimate, Estimate]:
     """The a and b of logit P(event) = a + b * log_odds; undefined unless events and non-events overlap."""
     events, others = log_odds[outcome == 1], log_odds[outcome == 0]
     if not (len(events) and len(others) and events.min() < others.max() and others.min() < events.max()):

@@ -24,9 +24,7 @@ class Metric(NamedTuple):
     upper_bound: float = np.nan
 
 
-def evaluate(
-    outcome: ArrayLike, risk: ArrayLike, threshold: float = 0.5, *, in_sample: bool = False
-) -> list[Metric]:
+def evaluate(outcome: ArrayLike, risk: ArrayLike, threshold: float = 0.5, *, in_sample: bool = False) -> list[Metric]:
     """Every metric of one set of risks, over the rows that have both a risk and an outcome.
 
     in_sample: the risks were fitted to these outcomes, which only Hosmer-Lemeshow's p allows for.
@@ -124,9 +122,7 @@ def _complete_rows(outcome: ArrayLike, *risks: ArrayLike) -> list[NDArray]:
     if wrong := np.isin(columns[0], (0, 1), invert=True).sum():
         raise CasemixError(f"{wrong:,} outcomes are neither 0 nor 1. Code an event as 1 and the rest as 0.")
     if wrong := ((columns[1:] < 0) | (columns[1:] > 1)).sum():
-        raise CasemixError(
-            f"{wrong:,} risks lie outside 0 to 1. Give probabilities, not percentages or points."
-        )
+        raise CasemixError(f"{wrong:,} risks lie outside 0 to 1. Give probabilities, not percentages or points.")
     return [columns[0].astype(np.int8), *columns[1:]]
 
 

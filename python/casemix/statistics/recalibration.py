@@ -32,9 +32,7 @@ def recalibrate(fit: Fit, step: int, outcome: NDArray, log_odds: NDArray, slope:
 
 def _correction(outcome: NDArray, log_odds: NDArray, slope: bool) -> tuple[float, float]:
     if np.bincount(outcome, minlength=2).min() < MIN_EVENTS:
-        raise CannotFit(
-            f"Recalibration needs {MIN_EVENTS} deaths and as many survivors. Use a longer period."
-        )
+        raise CannotFit(f"Recalibration needs {MIN_EVENTS} deaths and as many survivors. Use a longer period.")
     if not slope:
         return calibration_in_the_large(outcome, log_odds)[0], 1
     (a, _), (b, _) = calibration_line(outcome, log_odds)

@@ -51,9 +51,7 @@ def validate(
     if method in ("apparent", "bootstrap"):
         repeats = [refitter.given(refitter.fitted_rows)]
     else:
-        repeats = hold_out(
-            refitter, method, folds, (replicates or 1) if method == "k_fold" else 1, on_progress
-        )
+        repeats = hold_out(refitter, method, folds, (replicates or 1) if method == "k_fold" else 1, on_progress)
     steps = _reportable_steps(refitter, repeats[0])
     if method == "bootstrap":
         parts = bootstrap(refitter, steps, repeats[0], replicates or BOOTSTRAP_REPLICATES, on_progress)
@@ -63,9 +61,7 @@ def validate(
         parts += [step.table(information_criterion(step, repeats[0], fit)) for step in steps]
     if benchmarks is not None:
         parts += [step.table(other_scores(step, benchmarks)) for step in steps]
-    return pd.concat(part for part in parts if len(part)).sort_values(
-        "step", kind="stable", ignore_index=True
-    )
+    return pd.concat(part for part in parts if len(part)).sort_values("step", kind="stable", ignore_index=True)
 
 
 def held_out_log_odds(

@@ -13,9 +13,7 @@ MOST_FACILITIES_ALONE = 30
 ALWAYS_TRAINS, UNUSED = -1, -2
 
 
-def hold_out(
-    refitter: Refitter, method: str, folds: int, repeats: int, on_progress: Progress | None
-) -> list[LogOdds]:
+def hold_out(refitter: Refitter, method: str, folds: int, repeats: int, on_progress: Progress | None) -> list[LogOdds]:
     """For each repeat, each row's log odds from the fit that left its fold out."""
     spec, cohort = refitter.spec, refitter.cohort
     if method == "split" and spec.holdout:
@@ -65,9 +63,7 @@ def _test_fold(refitter: Refitter, task: tuple[NDArray, int]) -> LogOdds:
 
 def _by_facility(cohort: Cohort, folds: int) -> NDArray:
     """A fold for each facility; too many are dealt into `folds` groups, largest first. Unknown ones train."""
-    sizes = (
-        cohort.facility.value_counts().drop("", errors="ignore").sort_values(ascending=False, kind="stable")
-    )
+    sizes = cohort.facility.value_counts().drop("", errors="ignore").sort_values(ascending=False, kind="stable")
     names = sizes.index[sizes > 0]
     if len(names) < 2:
         raise CasemixError(

@@ -70,7 +70,10 @@ def test_sql_gives_the_risks_that_were_fitted(fitted, risks, name):
 
 def test_contributions_add_up_to_the_log_odds(fitted):
     gaps = fitted.query("""
-        select risks.model_name, max(abs(total - ln(predicted_risk / (1 - predicted_risk)))) as gap, count(*) - count(total) as missing
+        select
+            risks.model_name,
+            max(abs(total - ln(predicted_risk / (1 - predicted_risk)))) as gap,
+            count(*) - count(total) as missing
         from casemix__mortality_risk as risks
         left join (
             select encounter_id, model_name, sum(contribution) as total from casemix__risk_contributions group by 1, 2

@@ -22,7 +22,11 @@ def test_a_repeated_row_is_one_stay(consumer):
 @pytest.mark.parametrize(
     ("broken", "variables", "message"),
     [
-        ({"encounters": pd.concat([ENCOUNTERS, table("encounter_id,age_years\nsecret-1,71")])}, {}, r"1 encounter_id values have two.*\nselect"),
+        (
+            {"encounters": pd.concat([ENCOUNTERS, table("encounter_id,age_years\nsecret-1,71")])},
+            {},
+            r"1 encounter_id values have two.*\nselect",
+        ),
         ({"diagnoses": DIAGNOSES.drop(columns="code")}, {}, "diagnoses needs the column code"),
         ({}, {"casemix_columns": {"encounters": {"sex": "gender"}}}, 'encounters has no column "gender"'),
     ],

@@ -56,23 +56,32 @@ def model_rows(project, name):
 def consumer(new_consumer, warehouse):
     encounters = pd.concat([STAYS, CHILDREN, INFARCTIONS.assign(age_years="70")])
     coded = pd.concat([INFARCTIONS, CHILDREN.assign(code="J18.9", code_system="icd10")])
-    tables = {"encounters": encounters, "diagnoses": coded[["encounter_id", "code", "code_system"]].assign(is_principal=True)}
+    tables = {
+        "encounters": encounters,
+        "diagnoses": coded[["encounter_id", "code", "code_system"]].assign(is_principal=True),
+    }
     return new_consumer(warehouse, tables, casemix_max_unreadable_share=1)
 
 
-@pytest.mark.parametrize(("column", "variables"), [("followed", {}), ("registered", {"casemix_deaths_complete_through": "2024-06-30"})])
+@pytest.mark.parametrize(
+    ("column", "variables"), [("followed", {}), ("registered", {"casemix_deaths_complete_through": "2024-06-30"})]
+)
 def test_outcomes_and_populations(consumer, column, variables):
     with Project(consumer.folder, variables=variables) as project:
         project.build(*SCORES)
         infarctions, children = model_rows(project, "ami_30d"), model_rows(project, "pediatric_1y")
     observed = infarctions.loc[STAYS["encounter_id"], "observed"].astype(float)
-    pd.testing.assert_series_equal(observed, STAYS.set_index("encounter_id")[column].astype(float), check_names=False, check_index_type=False)
+    pd.testing.assert_series_equal(
+        observed, STAYS.set_index("encounter_id")[column].astype(float), check_names=False, check_index_type=False
+    )
     for rows, expected in ((infarctions, INFARCTIONS), (children, CHILDREN)):
         assert rows.loc[expected["encounter_id"], "status_1"].tolist() == expected["status"].tolist()
 
 
 def test_with_death_dates_alone_horizon_models_refuse_and_death_in_hospital_is_still_known(new_consumer):
-    stays = STAYS.dropna(subset="death_date").drop(columns=["followed_until", "died_in_hospital"])[:3].assign(age_years=5)
+    stays = (
+        STAYS.dropna(subset="death_date").drop(columns=["followed_until", "died_in_hospital"])[:3].assign(age_years=5)
+    )
     diagnoses = stays[["encounter_id"]].assign(code="I21.0", code_system="icd10", is_principal=True)
     consumer = new_consumer("duckdb", {"encounters": stays, "diagnoses": diagnoses})
     output = consumer.casemix("fit").output

@@ -19,7 +19,10 @@ REBUILD = ("--select", "+casemix__mortality_risk", "+int_casemix__stale_gate")
 def tables():
     simulated = simulate(8_000)
     real = {name: simulated[name] for name in ("encounters", "diagnoses", "labs")}
-    return {name: rows.assign(encounter_id=rows["encounter_id"].str.removeprefix("casemix-demo-")) for name, rows in real.items()}
+    return {
+        name: rows.assign(encounter_id=rows["encounter_id"].str.removeprefix("casemix-demo-"))
+        for name, rows in real.items()
+    }
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +58,10 @@ def test_the_same_data_in_another_order_and_warehouse_gives_the_same_seed(consum
 
 def test_a_refit_keeps_the_earlier_version_edits_no_yaml_and_can_be_pinned_away(consumer):
     first, risks = version(consumer), consumer.read("casemix__mortality_risk", "encounter_id")
-    yaml = {path: path.read_bytes() for path in [consumer.folder / "dbt_project.yml", *consumer.folder.glob("seeds/*/*.yml")]}
+    yaml = {
+        path: path.read_bytes()
+        for path in [consumer.folder / "dbt_project.yml", *consumer.folder.glob("seeds/*/*.yml")]
+    }
     assert consumer.casemix("fit", "kp_inpatient", "--until", "2023-12-31").status == 0
     assert yaml == {path: path.read_bytes() for path in yaml}
     assert scored_versions(consumer.build(*RISK)) == {version(consumer)} != {first}
@@ -84,7 +90,9 @@ def test_recalibration_is_a_new_version_whose_expected_equals_observed(consumer)
     first = version(consumer)
     assert consumer.casemix("recalibrate", "kp_inpatient", "--from", "2024-07-01").status == 0
     assert version(consumer) != first
-    risks = consumer.build(*RISK).query("select * from casemix__mortality_risk where status = 'scored' and discharge_date >= '2024-07-01'")
+    risks = consumer.build(*RISK).query(
+        "select * from casemix__mortality_risk where status = 'scored' and discharge_date >= '2024-07-01'"
+    )
     assert risks["predicted_risk"].sum() == pytest.approx(risks["observed"].sum(), rel=1e-6)
 
 
@@ -94,9 +102,16 @@ def test_validation_lands_in_the_metrics_table_and_on_the_card(consumer):
     metrics = consumer.query("select * from casemix__model_metrics where metric = 'c_statistic'")
     overall = metrics.query("subgroup == 'overall'").set_index("method")["value"]
     assert 0.7 < overall["bootstrap"] < overall["apparent"]
-    assert metrics["subgroup"].str.startswith("facility:").any() and metrics["subgroup"].str.startswith("stratum:").any()
+    assert (
+        metrics["subgroup"].str.startswith("facility:").any() and metrics["subgroup"].str.startswith("stratum:").any()
+    )
     card = (consumer.folder / f"seeds/casemix/cards/kp_inpatient-{version(consumer)}.md").read_text()
-    for expected in ("Left out: under_18", "casemix_lab_hours_before", "diagnosis_group", f"{overall['bootstrap']:.3f}"):
+    for expected in (
+        "Left out: under_18",
+        "casemix_lab_hours_before",
+        "diagnosis_group",
+        f"{overall['bootstrap']:.3f}",
+    ):
         assert expected in card
 
 
@@ -104,7 +119,11 @@ def test_variants_are_compared_on_the_same_stays(consumer):
     variant = "{casemix_models: {no_laps: {extends: kp_inpatient, terms: [age_squared]}}}"
     assert consumer.casemix("fit", "no_laps", "--vars", variant).status == 0
     output = consumer.casemix("validate", "kp_inpatient", "--against", "no_laps").output
-    figures = {words[0]: float(words[1].replace(",", "")) for line in output.splitlines() if (words := line.split()) and words[0] in ("idi", "nri", "aic", "aic_of_other")}
+    figures = {
+        words[0]: float(words[1].replace(",", ""))
+        for line in output.splitlines()
+        if (words := line.split()) and words[0] in ("idi", "nri", "aic", "aic_of_other")
+    }
     assert figures["idi"] > 0 and figures["nri"] > 0 and figures["aic"] < figures["aic_of_other"]
 
 
@@ -130,7 +149,9 @@ def test_a_change_of_inputs_or_settings_builds_scores_but_no_risk(consumer, chan
 
 def test_a_new_map_must_be_accepted_unless_the_model_does_not_use_it(consumer):
     variables = {"casemix_code_sets": "additions", "casemix_all_surgery": True}
-    consumer.warehouse.load("additions", table("code_set,code_system,prefix,category\nelixhauser,icd10,C4A,solid_tumour"))
+    consumer.warehouse.load(
+        "additions", table("code_set,code_system,prefix,category\nelixhauser,icd10,C4A,solid_tumour")
+    )
     assert scored_versions(consumer.build(*REBUILD, **variables)) == {version(consumer)}
 
     consumer.warehouse.load("additions", table("code_set,code_system,prefix,category\ncharlson,icd10,C4A,cancer"))
@@ -169,7 +190,9 @@ def test_nothing_that_a_fit_or_build_writes_holds_an_identifier(new_consumer, ta
     consumer = new_consumer("duckdb", marked)
     output = consumer.casemix("fit", "kp_inpatient", "pooled_inpatient").output
     assert consumer.build().casemix("report").status == 0
-    written = [path for name in ("seeds", "logs", "target") for path in (consumer.folder / name).rglob("*") if path.is_file()]
+    written = [
+        path for name in ("seeds", "logs", "target") for path in (consumer.folder / name).rglob("*") if path.is_file()
+    ]
     assert any(path.suffix == ".md" for path in written)
     assert not [path for path in [*written, consumer.folder / "report.html"] if b"secret-" in path.read_bytes()]
     assert "secret-" not in output

@@ -59,8 +59,14 @@ def consumer(new_consumer, warehouse, stays):
     encounters = stays.drop(columns=["falls", "frailty", "visits"]).assign(
         prior_visits=stays["visits"].astype(str), readmitted=stays["readmitted"].map({0: "No", 1: "Yes"})
     )
-    diagnoses = stays[["encounter_id"]].assign(code=np.where(stays["falls"], "R29.6", "I10"), code_system="icd10", is_principal=False)
-    tables = {"encounters": encounters, "diagnoses": diagnoses, "code_sets": table("code_set,code_system,prefix,category,weight\nfrailty,icd10,R296,falls,2")}
+    diagnoses = stays[["encounter_id"]].assign(
+        code=np.where(stays["falls"], "R29.6", "I10"), code_system="icd10", is_principal=False
+    )
+    tables = {
+        "encounters": encounters,
+        "diagnoses": diagnoses,
+        "code_sets": table("code_set,code_system,prefix,category,weight\nfrailty,icd10,R296,falls,2"),
+    }
     passthrough = ["Readmitted", "Prior visits", "unit", "noise", "pulse"]
     consumer = new_consumer(warehouse, tables, casemix_models=MODELS, casemix_passthrough=passthrough)
     result = consumer.casemix("fit", *MODELS)
@@ -75,7 +81,10 @@ def coefficients(consumer):
 
 @pytest.fixture(scope="module")
 def risks(consumer, stays):
-    return {name: rows.set_index("encounter_id").loc[stays["encounter_id"]] for name, rows in consumer.read("casemix__mortality_risk").groupby("model_name")}
+    return {
+        name: rows.set_index("encounter_id").loc[stays["encounter_id"]]
+        for name, rows in consumer.read("casemix__mortality_risk").groupby("model_name")
+    }
 
 
 def test_estimates_and_risks_equal_those_of_statsmodels(coefficients, risks, stays):
@@ -83,8 +92,12 @@ def test_estimates_and_risks_equal_those_of_statsmodels(coefficients, risks, sta
     knots = np.percentile(population["age_years"], [10, 50, 90]).tolist()
     # Any basis of the natural cubic spline gives the same risks, and the same estimates of the other terms.
     spline = f"cr(age_years, knots={knots[1:2]}, lower_bound={knots[0]}, upper_bound={knots[2]}, constraints='center')"
-    reference = smf.logit(f"readmitted ~ frailty + visits + unit + age_years:visits + {spline}", population).fit(disp=0, tol=1e-12)
-    ours = coefficients.loc["readmission", "all"].loc[["frailty", "Prior visits", "unit=west", "age_years_x_Prior visits"]]
+    reference = smf.logit(f"readmitted ~ frailty + visits + unit + age_years:visits + {spline}", population).fit(
+        disp=0, tol=1e-12
+    )
+    ours = coefficients.loc["readmission", "all"].loc[
+        ["frailty", "Prior visits", "unit=west", "age_years_x_Prior visits"]
+    ]
     theirs = ["frailty", "visits", "unit[T.west]", "age_years:visits"]
     np.testing.assert_allclose(ours["estimate"], reference.params[theirs], atol=1e-6)
     np.testing.assert_allclose(ours["std_error"], reference.bse[theirs], atol=1e-6)
@@ -95,7 +108,9 @@ def test_estimates_and_risks_equal_those_of_statsmodels(coefficients, risks, sta
 def test_each_stratum_has_its_own_fit(coefficients, stays):
     for unit, rows in stays.groupby("unit"):
         reference = smf.logit("readmitted ~ age_years", rows).fit(disp=0).params
-        np.testing.assert_allclose(coefficients.loc["by_unit", unit].loc[["intercept", "age_years"], "estimate"], reference, atol=1e-6)
+        np.testing.assert_allclose(
+            coefficients.loc["by_unit", unit].loc[["intercept", "age_years"], "estimate"], reference, atol=1e-6
+        )
 
 
 def test_selection_keeps_the_planted_terms(coefficients):
@@ -131,7 +146,10 @@ MISTAKES = [
     ({"extends": "kp_inpatients"}, 'extends: "kp_inpatients" is not known'),
     ({"extends": "mine"}, "extends leads back"),
     ({"extends": "kp_inpatient", "outcome": "readmitted"}, 'outcome: "readmitted" is not known.*casemix_passthrough'),
-    ({"extends": "kp_inpatient", "outcome": {"death_within_days": "month", "of": "admitted_at"}}, "death_within_days must be a number"),
+    (
+        {"extends": "kp_inpatient", "outcome": {"death_within_days": "month", "of": "admitted_at"}},
+        "death_within_days must be a number",
+    ),
     ({"extends": "kp_inpatient", "strata": "ward"}, 'strata: "ward" is not known'),
     ({"extends": "kp_inpatient", "drop_terms": ["lapse"]}, 'drop_terms: "lapse" is not known'),
     ({"extends": "kp_inpatient", "selection": "lasso"}, 'method: "lasso" is not known'),

@@ -12,14 +12,22 @@ from support.consumer import table
 
 RISK = ("--select", "+casemix_fitted_models", "casemix_validations", "tag:casemix_risk")
 REBUILD = ("--select", "+casemix__latest_surgery_risk")
-OWN_WEIGHTS = table("code_set,code_system,prefix,weight,combine\nrsi,icd10,C78,2,sum\nrqi,cci,1OJ87,3,max\nrqi,cci,1NM89,1,max")
+OWN_WEIGHTS = table(
+    "code_set,code_system,prefix,weight,combine\nrsi,icd10,C78,2,sum\nrqi,cci,1OJ87,3,max\nrqi,cci,1NM89,1,max"
+)
 
 
 def cohort(size, rate_30, rate_90):
     """The inputs, and each operation's true log odds but for an intercept."""
     rng = np.random.default_rng(7)
     admitted_at = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 1000 * 24, size), "h")
-    stays = pd.DataFrame({"encounter_id": np.arange(size).astype(str), "admitted_at": admitted_at, "age_years": rng.integers(30, 90, size)})
+    stays = pd.DataFrame(
+        {
+            "encounter_id": np.arange(size).astype(str),
+            "admitted_at": admitted_at,
+            "age_years": rng.integers(30, 90, size),
+        }
+    )
     tables, planted = simulate_operations(rng, stays)
     is_metastatic = rng.random(size) < 0.3
     log_odds = planted["effect"] + is_metastatic + 0.02 * stays["age_years"]
@@ -28,14 +36,18 @@ def cohort(size, rate_30, rate_90):
         return expit(log_odds + brentq(lambda shift: expit(log_odds + shift).mean() - rate, -20, 5))
 
     draw = rng.random(size)
-    days = np.select([draw < risk(rate_30), draw < risk(rate_90)], [rng.integers(2, 30, size), rng.integers(32, 90, size)], np.nan)
+    days = np.select(
+        [draw < risk(rate_30), draw < risk(rate_90)], [rng.integers(2, 30, size), rng.integers(32, 90, size)], np.nan
+    )
     tables["encounters"] = stays.assign(
         sex=rng.choice(["F", "M"], size),
         race=rng.choice(["white", "black", "hispanic", "other"], size, p=[0.73, 0.08, 0.13, 0.06]),
         death_date=(admitted_at + pd.to_timedelta(days, "D")).floor("D"),
         followed_until=pd.Timestamp("2024-01-01"),
     )
-    tables["diagnoses"] = stays[["encounter_id"]].assign(code=np.where(is_metastatic, "C78.7", "I10"), code_system="icd10", is_principal=False)
+    tables["diagnoses"] = stays[["encounter_id"]].assign(
+        code=np.where(is_metastatic, "C78.7", "I10"), code_system="icd10", is_principal=False
+    )
     return tables | {"code_sets": OWN_WEIGHTS}, log_odds.set_axis(stays["encounter_id"])
 
 
@@ -82,9 +94,21 @@ def test_patients_already_dead_are_left_out_of_the_last_step(first_risks, tables
 def test_other_scores_are_compared_at_each_step_with_intervals(consumer):
     compared = consumer.query("""
         select * from casemix__model_metrics
-        where model_name = 'cpm_90d' and method = 'split' and metric = 'c_statistic_hanley_mcneil' and subgroup like 'score:%'
+        where model_name = 'cpm_90d' and method = 'split'
+            and metric = 'c_statistic_hanley_mcneil' and subgroup like 'score:%'
     """)
-    scores = ["charlson_deyo", "charlson_quan", "elixhauser_count", "elixhauser_van_walraven", "asa_class", "surgical_apgar", "pospom", "s_mpm", "rsi", "rqi"]
+    scores = [
+        "charlson_deyo",
+        "charlson_quan",
+        "elixhauser_count",
+        "elixhauser_van_walraven",
+        "asa_class",
+        "surgical_apgar",
+        "pospom",
+        "s_mpm",
+        "rsi",
+        "rqi",
+    ]
     by_score = compared.groupby(compared["subgroup"].str.removeprefix("score:"))
     assert by_score["lower_bound"].count()[scores].tolist() == [6] * len(scores)
     assert by_score["value"].min()["surgical_apgar"] > 0.55
@@ -125,9 +149,12 @@ def test_the_held_out_c_statistic_rises_to_near_the_true_one(new_consumer):
     tables, true_log_odds = cohort(60_000, 0.02, 0.04)
     consumer = fit(new_consumer("duckdb", tables), "cpm_30d")
     held_out = consumer.query("""
-        select value from casemix__model_metrics where method = 'split' and metric = 'c_statistic' and subgroup = 'overall' order by step
+        select value from casemix__model_metrics
+        where method = 'split' and metric = 'c_statistic' and subgroup = 'overall' order by step
     """)["value"]
     last = risks(consumer).loc["cpm_30d", 6].query("status == 'scored'")
-    assert held_out.iloc[-1] == pytest.approx(roc_auc_score(last["observed"], true_log_odds[last["encounter_id"]]), abs=0.025)
+    assert held_out.iloc[-1] == pytest.approx(
+        roc_auc_score(last["observed"], true_log_odds[last["encounter_id"]]), abs=0.025
+    )
     assert held_out.iloc[-1] > held_out.iloc[0] + 0.1
     assert held_out.diff().min() > -0.01

@@ -9,7 +9,12 @@ from casemix.demo import truth
 from support.consumer import casemix
 
 # kp_inpatient's own form, without the products and splines that the simulator does not plant.
-PLAIN = "{casemix_models: {plain: {extends: kp_inpatient, terms: [age_squared, sex, admission_type, laps, charlson_index, pimr, facility_id]}, ami_30d: {validation: split}}}"
+PLAIN = """
+casemix_models:
+  plain:
+    extends: kp_inpatient
+    terms: [age_squared, sex, admission_type, laps, charlson_index, pimr, facility_id]
+"""
 
 
 @pytest.fixture(scope="module")
@@ -35,11 +40,17 @@ def test_every_shipped_model_is_fitted(query):
 
 
 def test_the_planted_coefficients_are_recovered(query):
-    terms = query("select * from casemix__coefficients where model_name = 'plain' and stratum not like 'pooled%' and std_error > 0")
+    terms = query("""
+        select * from casemix__coefficients
+        where model_name = 'plain' and stratum not like 'pooled%' and std_error > 0
+    """)
     planted = truth.COEFFICIENTS | {"pimr": truth.PER_PIMR_POINT}
     # A stratum's reference is its commonest level, which turns the sign of the other.
     opposite = {"sex=female": "sex=male", "admission_type=elective": "admission_type=emergent"}
-    terms = terms.assign(estimate=terms["estimate"].mask(terms["term"].isin(opposite), -terms["estimate"]), term=terms["term"].replace(opposite))
+    terms = terms.assign(
+        estimate=terms["estimate"].mask(terms["term"].isin(opposite), -terms["estimate"]),
+        term=terms["term"].replace(opposite),
+    )
     for term, effect in planted.items():
         rows = terms.query("term == @term")
         weights = rows["std_error"] ** -2
@@ -49,14 +60,19 @@ def test_the_planted_coefficients_are_recovered(query):
 
 
 def test_kp_risks_are_near_the_true_ones_and_hospital_effects_are_recovered(query):
-    stays = query("select * from casemix__mortality_risk join TRUTH using (encounter_id) where model_name = 'kp_inpatient' and status = 'scored'")
+    stays = query("""
+        select * from casemix__mortality_risk join TRUTH using (encounter_id)
+        where model_name = 'kp_inpatient' and status = 'scored'
+    """)
     effects = {name: effect for name, (_, effect) in truth.HOSPITALS.items()}
     stays["average_care"] = expit(logit(stays["risk"]) - stays["facility_id"].map(effects))
     assert np.corrcoef(logit(stays["predicted_risk"]), logit(stays["average_care"]))[0, 1] > 0.88
 
     totals = stays.groupby("facility_id")[["risk", "average_care"]].sum()
     true_ratios = totals["risk"] / totals["average_care"] * totals["average_care"].sum() / totals["risk"].sum()
-    found = query("select * from casemix__facility_mortality where model_name = 'kp_inpatient' and period_grain = 'all'").set_index("facility_id")
+    found = query(
+        "select * from casemix__facility_mortality where model_name = 'kp_inpatient' and period_grain = 'all'"
+    ).set_index("facility_id")
     z = np.log(found["ratio"] / true_ratios) * np.sqrt(found["observed"])
     assert len(z) == 12
     assert z.abs().max() < 3.5
@@ -64,16 +80,24 @@ def test_kp_risks_are_near_the_true_ones_and_hospital_effects_are_recovered(quer
 
 
 def test_pimr_adds_to_the_kp_risk_and_its_derivation_finds_the_planted_procedures(query):
-    gain = query("select * from casemix__model_metrics where model_name = 'kp_pimr' and method = 'split' and subgroup = 'overall'").set_index("metric")
+    gain = query("""
+        select * from casemix__model_metrics
+        where model_name = 'kp_pimr' and method = 'split' and subgroup = 'overall'
+    """).set_index("metric")
     assert (gain.loc[["c_statistic_gain", "idi"], "lower_bound"] > 0).all()
     assert "nri" in gain.index
 
-    points = query("select * from casemix__coefficients where model_name = 'pimr_local' and points is not null").set_index("level")["points"]
+    points = query(
+        "select * from casemix__coefficients where model_name = 'pimr_local' and points is not null"
+    ).set_index("level")["points"]
     ventilation, drainage, shock = (points[f"cci:{rubric} emergent"] for rubric in ("1GZ31", "1OT52", "1HZ09"))
     assert ventilation >= shock > drainage > 0
     assert ventilation / drainage == pytest.approx(5 / 2, abs=1)
     assert "cci:1ZZ35 emergent" not in points
-    totals = query("select distinct points from casemix__mortality_risk join TRUTH using (encounter_id) where model_name = 'pimr_local' and pimr = 5 and status = 'scored' and surgical_apgar is null")
+    totals = query("""
+        select distinct points from casemix__mortality_risk join TRUTH using (encounter_id)
+        where model_name = 'pimr_local' and pimr = 5 and status = 'scored' and surgical_apgar is null
+    """)
     assert ventilation in set(totals["points"])
 
 
@@ -84,7 +108,10 @@ def test_the_pediatric_and_infarction_derivations_find_the_planted_terms(query):
             assert groups.loc[group, "estimate"] == pytest.approx(effect, abs=0.6)
             assert groups.loc[group, "lower_bound"] < groups.loc[group, "estimate"] < groups.loc[group, "upper_bound"]
     assert "age_years" in set(query("select term from casemix__coefficients where model_name = 'ami_30d'")["term"])
-    assert len(query("select * from casemix__facility_mortality where model_name = 'ami_30d' and period_grain = 'all'")) == 12
+    assert (
+        len(query("select * from casemix__facility_mortality where model_name = 'ami_30d' and period_grain = 'all'"))
+        == 12
+    )
     assert query("select * from casemix__pediatric_uncovered_codes").empty
 
 
@@ -94,12 +121,19 @@ def test_earlier_models_predict_without_fitting_and_without_the_outcome(out, que
     for name in ("encounters", "diagnoses", "labs", "procedures", "surgeries", "vitals"):
         columns = "* replace (null::boolean as died_in_hospital)" if name == "encounters" else "*"
         key = "surgery_id" if name == "vitals" else "encounter_id"
-        duckdb.sql(f"select {columns} from '{out}/demo_inputs/{name}.parquet' where {key} like 'casemix-demo-77%'").to_parquet(str(inputs / f"{name}.parquet"))
+        duckdb.sql(
+            f"select {columns} from '{out}/demo_inputs/{name}.parquet' where {key} like 'casemix-demo-77%'"
+        ).to_parquet(str(inputs / f"{name}.parquet"))
     result = casemix("run", inputs, "--out", tmp_path / "out", "--models", out)
     assert result.status == 0, result.output
     assert "Fitted" not in result.output
 
-    sql = "select encounter_id, predicted_risk from casemix__mortality_risk where encounter_id like 'casemix-demo-77%' and model_name in ('kp_inpatient', 'pooled_inpatient', 'plain') order by model_name, 1"
+    sql = """
+        select encounter_id, predicted_risk from casemix__mortality_risk
+        where encounter_id like 'casemix-demo-77%'
+            and model_name in ('kp_inpatient', 'pooled_inpatient', 'plain')
+        order by model_name, 1
+    """
     with duckdb.connect(tmp_path / "out" / "casemix.duckdb") as database:
         again = database.sql(sql).df()
     assert len(again) > 3000

@@ -32,7 +32,9 @@ def test_the_inpatient_models(tmp_path, data, stays, unknown, least_c):
     run(f"{data}/contract", tmp_path)
     for name, rows in query(tmp_path, "from casemix__mortality_risk").groupby("model_name"):
         assert (len(rows), rows["observed"].isna().sum()) == (stays, unknown), name
-    totals = query(tmp_path, "select sum(observed) / sum(expected) as ratio from casemix__mortality_monthly group by model_name")
+    totals = query(
+        tmp_path, "select sum(observed) / sum(expected) as ratio from casemix__mortality_monthly group by model_name"
+    )
     assert totals["ratio"].tolist() == pytest.approx([1, 1], abs=0.001)
     c = c_statistics(tmp_path)
     assert c["kp_inpatient", "apparent"] >= least_c

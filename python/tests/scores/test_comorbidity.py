@@ -14,7 +14,10 @@ CASES = {
     "one condition twice": (["I21.4", "I25.2", "I21.4"], {"charlson_index": 1}),
     "two conditions in one code": (["I42.6"], {VW: 7, "heart_failure": 1, "alcohol_abuse": 1, "elixhauser_count": 2}),
     "negative": (["E66.9"], {VW: -4, "elixhauser_swiss": -6}),
-    "hierarchy": (["C50.9", "C78.0", "E11.9", "E11.22"], {"charlson_index": 8, "solid_tumour": 0, "elixhauser_count": 2}),
+    "hierarchy": (
+        ["C50.9", "C78.0", "E11.9", "E11.22"],
+        {"charlson_index": 8, "solid_tumour": 0, "elixhauser_count": 2},
+    ),
     "weights": (["B20"], {"charlson_index": 6, "charlson_quan": 4}),
     "short prefix": (["Z95.0"], {"charlson_index": 0}),
     "long prefix": (["Z95.820"], {"charlson_index": 1}),
@@ -69,11 +72,13 @@ def diagnosis(stay, spelling):
 def consumer(new_consumer, warehouse):
     rows = [diagnosis(stay, spelling) for stay, (spellings, _) in CASES.items() for spelling in spellings]
     rows += [(stay, "I63.9", "icd10cm", "true", "Y") for stay in CASES]
-    diagnoses = pd.DataFrame(rows, columns=["encounter_id", "code", "code_system", "is_principal", "present_on_admission"])
+    diagnoses = pd.DataFrame(
+        rows, columns=["encounter_id", "code", "code_system", "is_principal", "present_on_admission"]
+    )
     encounters = [
         pd.DataFrame({"encounter_id": [*CASES, "no diagnoses"]}),
         pd.DataFrame({"encounter_id": [f"aged {age}" for age in AGE_POINTS], "age_years": list(AGE_POINTS)}),
-        table("encounter_id,birth_date,admitted_at\nborn in December,1974-12-31,2024-01-01\nbirthday,1974-01-01,2024-01-01"),
+        table("encounter_id,birth_date,admitted_at\nDecember,1974-12-31,2024-01-01\nbirthday,1974-01-01,2024-01-01"),
         HISTORY,
     ]
     tables = {"encounters": pd.concat(encounters), "diagnoses": pd.concat([diagnoses, HISTORY_DIAGNOSES])}
@@ -100,7 +105,7 @@ def test_a_stay_without_diagnoses_is_unknown_and_without_labs_so_is_laps(scores)
 
 def test_age_points(scores):
     assert {age: scores.loc[f"aged {age}", "charlson_age_points"] for age in AGE_POINTS} == AGE_POINTS
-    assert scores.loc[["born in December", "birthday"], "charlson_age_points"].tolist() == [0, 1]
+    assert scores.loc[["December", "birthday"], "charlson_age_points"].tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(

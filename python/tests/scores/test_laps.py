@@ -106,12 +106,19 @@ def test_vars_move_both_ends_of_the_window(consumer, laps):
 def test_typed_columns_and_bands_of_the_users_own(new_consumer, warehouse):
     """Values are 32-bit floats, and admission dates were loaded as timestamps."""
     days = pd.date_range("2024-01-01", periods=12)
-    results = [("arterial_ph", 7.35, "pH"), ("creatinine", 176.7, "umol/L"), ("troponin", 0.5, "ng/mL"), ("sodium", float("inf"), "")]
+    results = [
+        ("arterial_ph", 7.35, "pH"),
+        ("creatinine", 176.7, "umol/L"),
+        ("troponin", 0.5, "ng/mL"),
+        ("sodium", float("inf"), ""),
+    ]
     labs = pd.DataFrame(results, columns=["test", "value", "unit"]).astype({"value": "float32"})
     tables = {
         "encounters": pd.DataFrame({"encounter_id": range(12), "admitted_at": days}),
         "labs": labs.assign(encounter_id=range(4), collected_at=days[:4] + pd.Timedelta(hours=9)),
-        "point_bands": table("measure,unit,lower_bound,upper_bound,points\ntroponin,ng/mL,0,0.2,0\ntroponin,ng/mL,0.2,1000,25"),
+        "point_bands": table(
+            "measure,unit,lower_bound,upper_bound,points\ntroponin,ng/mL,0,0.2,0\ntroponin,ng/mL,0.2,1000,25"
+        ),
     }
     consumer = new_consumer(warehouse, tables).build("--select", "+casemix__laps")
     assert read_laps(consumer)[["0", "1", "2", "3"]].tolist() == [0, 7, 25, None]

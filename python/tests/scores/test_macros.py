@@ -60,7 +60,10 @@ def test_each_score_is_one_call_and_no_model_of_ours_is_built(new_consumer, ware
 
 
 def test_what_would_have_to_be_guessed_is_refused(new_consumer):
-    tables = {"codes": table("encounter_id,code\na,I50.9"), "numbers": pd.DataFrame({"encounter_id": ["a"], "code": [42]})}
+    tables = {
+        "codes": table("encounter_id,code\na,I50.9"),
+        "numbers": pd.DataFrame({"encounter_id": ["a"], "code": [42]}),
+    }
     models = {
         "no_system": "casemix.charlson(source('raw', 'codes'), count_principal=true)",
         "no_principal": "casemix.charlson(source('raw', 'codes'), code_system='icd10cm')",
@@ -73,14 +76,19 @@ def test_what_would_have_to_be_guessed_is_refused(new_consumer):
 
 
 PREFIXES = pd.read_csv(REPOSITORY / "seeds/comorbidity/casemix_comorbidity_codes.csv", dtype=str)
-CODES = st.tuples(st.sampled_from(sorted(set(PREFIXES.query("code_system == 'icd10'")["prefix"]))), st.sampled_from(["", "1", "90"]))
+CODES = st.tuples(
+    st.sampled_from(sorted(set(PREFIXES.query("code_system == 'icd10'")["prefix"]))), st.sampled_from(["", "1", "90"])
+)
 STAYS = st.lists(st.lists(CODES.map("".join), min_size=1, max_size=8), min_size=1, max_size=4)
 
 
 @pytest.fixture(scope="module")
 def score(new_consumer):
     """Scores rows of diagnoses through views that dbt built once."""
-    calls = {name: f"casemix.{name}(source('raw', 'coded'), code_system='icd10cm', count_principal=true)" for name in ("charlson", "elixhauser")}
+    calls = {
+        name: f"casemix.{name}(source('raw', 'coded'), code_system='icd10cm', count_principal=true)"
+        for name in ("charlson", "elixhauser")
+    }
     consumer = macro_project(new_consumer, "duckdb", {"coded": table("encounter_id,code\na,I10")}, calls).build()
     with duckdb.connect(consumer.warehouse.path) as database:
 
@@ -102,5 +110,9 @@ def test_order_duplicates_dots_and_case_change_no_score(score, stays, random):
     scores = score(clean)
     pd.testing.assert_frame_equal(score(messy), scores)
 
-    heart_failure = "|".join(PREFIXES.query("code_set == 'charlson' and code_system == 'icd10' and category == 'heart_failure'")["prefix"])
-    assert scores["heart_failure"].tolist() == [int(any(re.match(heart_failure, code) for code in codes)) for codes in stays]
+    heart_failure = "|".join(
+        PREFIXES.query("code_set == 'charlson' and code_system == 'icd10' and category == 'heart_failure'")["prefix"]
+    )
+    assert scores["heart_failure"].tolist() == [
+        int(any(re.match(heart_failure, code) for code in codes)) for codes in stays
+    ]

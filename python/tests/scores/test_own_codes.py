@@ -29,7 +29,14 @@ DIAGNOSES = table("""
     frail,Z00.00,false
 """)
 PROCEDURES = table("encounter_id,code,code_system\nfrail,44140,cpt\nfrail,48150,cpt")
-SCORES = ["charlson_index", "charlson_quan", "charlson_deyo", "elixhauser_van_walraven", "elixhauser_swiss", "elixhauser_count"]
+SCORES = [
+    "charlson_index",
+    "charlson_quan",
+    "charlson_deyo",
+    "elixhauser_van_walraven",
+    "elixhauser_swiss",
+    "elixhauser_count",
+]
 
 
 def random_stays(stays=300):
@@ -38,9 +45,13 @@ def random_stays(stays=300):
     prefixes = pd.read_csv(REPOSITORY / "seeds/comorbidity/casemix_comorbidity_codes.csv", dtype=str)
     ids = pd.Series(range(stays)).astype(str)
     admitted_at = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 900, stays), "D")
-    encounters = pd.DataFrame({"encounter_id": ids, "patient_id": rng.choice(ids[:60], stays), "admitted_at": admitted_at})
+    encounters = pd.DataFrame(
+        {"encounter_id": ids, "patient_id": rng.choice(ids[:60], stays), "admitted_at": admitted_at}
+    )
     codes = prefixes.sample(6 * stays, replace=True, random_state=rng).rename(columns={"prefix": "code"})
-    return encounters, codes[["code", "code_system"]].assign(encounter_id=rng.choice(ids, len(codes)), is_principal="false")
+    return encounters, codes[["code", "code_system"]].assign(
+        encounter_id=rng.choice(ids, len(codes)), is_principal="false"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +81,9 @@ def test_weights_are_summed_by_category_or_maximised(consumer):
 def test_additions_score_and_stay_labelled_as_local(consumer, evidence):
     scores = consumer.read("casemix__encounter_scores", "encounter_id").loc["local"]
     assert (scores["charlson_index"], scores["diagnosis_group"]) == (2, "INF002")
-    sources = evidence.query("score in ('charlson_index', 'diagnosis_group')").groupby("encounter_id")["source"].agg(set)
+    sources = (
+        evidence.query("score in ('charlson_index', 'diagnosis_group')").groupby("encounter_id")["source"].agg(set)
+    )
     assert sources["local"] == {"local"}
     assert sources["frail"] == {"quan_2005", "prefix"}
 
@@ -95,6 +108,9 @@ def test_the_evidence_adds_up_to_every_score(consumer, evidence):
     ],
 )
 def test_a_row_that_could_not_work_is_refused(new_consumer, row, message):
-    tables = {"encounters": table("encounter_id\na"), "code_sets": table(f"code_set,code_system,prefix,category,weight\n{row}")}
+    tables = {
+        "encounters": table("encounter_id\na"),
+        "code_sets": table(f"code_set,code_system,prefix,category,weight\n{row}"),
+    }
     with pytest.raises(CasemixError, match=message):
         new_consumer("duckdb", tables).build("--select", "int_casemix__inputs")

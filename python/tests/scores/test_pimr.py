@@ -50,7 +50,9 @@ PROCEDURES = table("""
 
 @pytest.fixture(scope="module")
 def consumer(new_consumer, warehouse):
-    one_each = SEED.assign(encounter_id="row " + SEED.index.astype(str), admission_type=SEED["urgency"], code=SEED["prefix"])
+    one_each = SEED.assign(
+        encounter_id="row " + SEED.index.astype(str), admission_type=SEED["urgency"], code=SEED["prefix"]
+    )
     tables = {
         "encounters": pd.concat([STAYS, one_each[["encounter_id", "admission_type"]]]),
         "procedures": pd.concat([PROCEDURES, one_each[["encounter_id", "code", "code_system"]]]),

@@ -32,7 +32,9 @@ def groups(new_consumer):
     codes = pd.concat(
         [
             pd.DataFrame({"code": ahrq["code"], "code_system": "icd10cm", "official": ahrq["default_inpatient"]}),
-            pd.DataFrame({"code": gemini["diagnosis_code"], "code_system": "icd10ca", "official": gemini["ccsr_default"]}),
+            pd.DataFrame(
+                {"code": gemini["diagnosis_code"], "code_system": "icd10ca", "official": gemini["ccsr_default"]}
+            ),
         ]
     )
     codes = codes.assign(encounter_id=codes["code_system"] + codes["code"], is_principal=True)

@@ -61,11 +61,15 @@ DIAGNOSES = table("""
 @pytest.fixture(scope="module")
 def scores(new_consumer, warehouse):
     blood_loss = [ml for ml, _, _ in APGAR.values()]
-    monitored = pd.DataFrame({"surgery_id": list(APGAR), "blood_loss_ml": blood_loss, "started_at": START, "ended_at": END})
+    monitored = pd.DataFrame(
+        {"surgery_id": list(APGAR), "blood_loss_ml": blood_loss, "started_at": START, "ended_at": END}
+    )
     tables = {
         "encounters": pd.concat([STAYS, table("encounter_id\nmonitored")]),
         "surgeries": pd.concat([SURGERIES, monitored.assign(encounter_id="monitored")]),
-        "vitals": pd.DataFrame([BEST | change | {"surgery_id": name} for name, case in APGAR.items() for change in case[1]]),
+        "vitals": pd.DataFrame(
+            [BEST | change | {"surgery_id": name} for name, case in APGAR.items() for change in case[1]]
+        ),
         "procedures": PROCEDURES,
         "diagnoses": DIAGNOSES,
     }

@@ -21,9 +21,7 @@ def test_the_curve_equals_statsmodels_on_skewed_risks():
 
 def test_the_curve_counts_weights_as_repeated_rows():
     weights = 1 + 3 * OUTCOME
-    assert smooth(OUTCOME, RISK, RISK, weights) == approx(
-        smooth(OUTCOME.repeat(weights), RISK.repeat(weights), RISK)
-    )
+    assert smooth(OUTCOME, RISK, RISK, weights) == approx(smooth(OUTCOME.repeat(weights), RISK.repeat(weights), RISK))
 
 
 def test_the_curve_stops_short_of_the_highest_risks():

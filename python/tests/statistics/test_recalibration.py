@@ -48,9 +48,7 @@ def test_a_new_slope_gives_the_risks_of_a_regression_on_the_old_log_odds():
     assert log_odds(FIT) == approx(OLD)
 
 
-@pytest.mark.parametrize(
-    ("outcome", "message"), [(0 * OUTCOME, "needs 10 deaths"), (1 - OUTCOME, "no positive")]
-)
+@pytest.mark.parametrize(("outcome", "message"), [(0 * OUTCOME, "needs 10 deaths"), (1 - OUTCOME, "no positive")])
 def test_outcomes_that_cannot_recalibrate_are_refused(outcome, message):
     with pytest.raises(CannotFit, match=message):
         recalibrate(FIT, 1, outcome, OLD, slope=True)

@@ -43,9 +43,7 @@ def spec_of(*names, **options):
 
 def run(spec, cohort, method, **options):
     fit = Learner(spec, cohort).fit((cohort.patient_ranks() >= spec.holdout).astype(int))
-    return (
-        validate(spec, cohort, fit, method, **options).set_index(["step", "subgroup", "metric"]).sort_index()
-    )
+    return validate(spec, cohort, fit, method, **options).set_index(["step", "subgroup", "metric"]).sort_index()
 
 
 def overall(table, step=1):
@@ -99,9 +97,7 @@ def test_the_bootstrap_equals_refits_to_copied_rows():
         outcome, risk = COHORT.outcome[rows], expit(log_odds[rows])
         return np.array([roc_auc_score(outcome, risk), np.mean((risk - outcome) ** 2)])
 
-    expected = measure(regression(slice(None)), slice(None)) - np.mean(
-        [optimism(r) for r in range(4)], axis=0
-    )
+    expected = measure(regression(slice(None)), slice(None)) - np.mean([optimism(r) for r in range(4)], axis=0)
     found = overall(run(SPEC, READMITTED, "bootstrap", replicates=4))
     assert found[["c_statistic", "brier"]].tolist() == approx(expected, abs=1e-5)
 
@@ -179,9 +175,7 @@ def test_pure_noise_does_not_leak_through_pooling_or_readmissions():
 def test_repeats_of_k_fold_use_other_folds_and_report_progress():
     calls = []
     once = overall(run(SPEC, COHORT, "k_fold", folds=3))
-    twice = overall(
-        run(SPEC, COHORT, "k_fold", folds=3, replicates=2, on_progress=lambda *x: calls.append(x))
-    )
+    twice = overall(run(SPEC, COHORT, "k_fold", folds=3, replicates=2, on_progress=lambda *x: calls.append(x)))
     assert 0 < abs(twice["c_statistic"] - once["c_statistic"]) < 0.02
     assert twice["n"] == len(ROWS)
     assert calls == [(done, 6) for done in range(1, 7)]
@@ -189,9 +183,7 @@ def test_repeats_of_k_fold_use_other_folds_and_report_progress():
 
 def test_two_cores_give_the_results_of_one(monkeypatch):
     def both():
-        return [
-            validate(SPEC, COHORT, FIT, method, replicates=3, folds=2) for method in ("bootstrap", "k_fold")
-        ]
+        return [validate(SPEC, COHORT, FIT, method, replicates=3, folds=2) for method in ("bootstrap", "k_fold")]
 
     alone = pd.concat(both())
     monkeypatch.setattr(validation_refits, "cpu_count", lambda: 2)
@@ -215,9 +207,7 @@ def test_each_step_and_other_score_is_judged_on_the_rows_that_reached_the_step()
     table = run(Spec("test", steps), replace(COHORT, reached={2: reached}), "k_fold", benchmarks=benchmarks)
     known = reached & score.notna()
     assert (overall(table, 1)["n"], overall(table, 2)["n"]) == (len(ROWS), reached.sum())
-    assert table.value[2, "score:points", "c_statistic"] == approx(
-        roc_auc_score(ROWS.outcome[known], score[known])
-    )
+    assert table.value[2, "score:points", "c_statistic"] == approx(roc_auc_score(ROWS.outcome[known], score[known]))
     assert "score:absent" not in table.index.get_level_values("subgroup")
 
 

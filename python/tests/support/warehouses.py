@@ -60,13 +60,13 @@ class Postgres:
         spelling |= {"TIMESTAMP_S": "timestamp", "TIMESTAMP_MS": "timestamp", '"NULL"': "text"}
         columns = ", ".join(f'"{column}" {spelling.get(kind, kind)}' for column, kind, *_ in described)
         text = io.StringIO(frame.to_csv(index=False, header=False, na_rep=r"\N"))
-        with closing(self._connect()) as connection, connection.cursor() as cursor:
+        with closing(self.connect()) as connection, connection.cursor() as cursor:
             cursor.execute(f"drop table if exists {name} cascade; create table {name} ({columns})")
             cursor.copy_expert(rf"copy {name} from stdin with (format csv, null '\N')", text)
             cursor.execute(f"analyze {name}")
 
     def query(self, sql):
-        with closing(self._connect()) as connection, connection.cursor() as cursor:
+        with closing(self.connect()) as connection, connection.cursor() as cursor:
             cursor.execute(sql)
             if not cursor.description:
                 return None
@@ -76,7 +76,7 @@ class Postgres:
     def drop(self):
         self.query(f"drop schema {self.schema} cascade")
 
-    def _connect(self):
+    def connect(self):
         connection = psycopg2.connect(self.dsn, options=f"-c search_path={self.schema}")
         connection.autocommit = True
         return connection
