@@ -31,11 +31,11 @@
             'error': {
                 'impossible_age': 'birth_date gives an age below 0 or above 125, so there is no risk. Correct it; look for two-digit years and placeholder dates.',
                 'discharge_before_admission': 'discharged_at is before admitted_at, so one of them is wrong. Correct it, or check casemix_date_order.',
-                'death_before_admission': 'The patient is recorded as dead before this admission. Correct the death, or a patient_id that two people share.',
-                'died_twice': 'The patient died in more than one stay, and each death counts. Correct died_in_hospital, or a patient_id that two people share.',
                 'no_admission_time': 'admitted_at is blank, so there is no lab window and LAPS is null. Fill it in.',
             },
             'warning': {
+                'death_before_admission': 'The patient is recorded as dead before this admission. Correct the death, or a patient_id that two people share.',
+                'died_twice': 'The patient died in more than one stay, and each death counts. Correct died_in_hospital, or a patient_id that two people share.',
                 'contradictory_death': 'died_in_hospital and death_date disagree on whether the patient left alive. Correct one of them.',
                 'missing_age_years': 'There is no age, so there is no risk. Fill in age_years or birth_date.',
                 'missing_died_in_hospital': 'The outcome is blank, so the stay is in no ratio. Fill it in, unless the stay is still open.',

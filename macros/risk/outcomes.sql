@@ -15,10 +15,10 @@
 
     {# Scoring does without the outcome, so its inputs are not among those that the model depends on. #}
     {% set names = [outcome.of, 'death_date'] if outcome is mapping else [definition.column] %}
-    {% set scratch = dict(context, where=where, used=[], left_out=[], dropped=[]) %}
+    {% set scratch = dict(context, where=where, used=[], lacking=[], dropped=[]) %}
     {% set obstacle = none %}
     {% if not casemix._use('outcome', names, context.features, scratch) %}
-        {% set obstacle = 'its outcome needs ' ~ names | join(' and ') ~ ', which the inputs lack' %}
+        {% set obstacle = 'its outcome needs ' ~ scratch.lacking | join(' and ') ~ ', which the inputs lack' %}
     {% elif outcome is mapping and built_with.setting.deaths_complete_through == 'false' and 'encounters.followed_until' not in context.present %}
         {% set obstacle = 'without follow-up only the dead would have an outcome: add followed_until, or set casemix_deaths_complete_through' %}
     {% endif %}

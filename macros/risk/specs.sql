@@ -83,7 +83,7 @@
     {% set context = {
         'where': where, 'features': features, 'item_sets': casemix.item_sets(), 'drop': spec.drop_terms,
         'present': built_with.input.items() | selectattr('1', 'eq', 'present') | map('first') | list,
-        'used': [{'uses': ['the simulated stays of the demo']}], 'left_out': [], 'dropped': [],
+        'used': [{'uses': ['the simulated stays of the demo']}], 'lacking': [], 'dropped': [],
     } %}
 
     {% set exclude = dict({'outside_population': 'not coalesce(' ~ spec.population ~ ', false)'} if spec.population else {}, **spec.exclude) %}
@@ -105,8 +105,8 @@
     {% set own_scores = casemix.own_code_sets() | list if spec.benchmarks else [] %}
     {% set absent = spec.needs | reject('in', context.present) | list %}
     {% set warnings = spec.warn_without.items() | rejectattr('0', 'in', context.present) | map('last') | list %}
-    {% if context.left_out %}
-        {% do warnings.append('Left out, for want of their inputs: ' ~ context.left_out | unique | join(', ') ~ '.') %}
+    {% if context.lacking %}
+        {% do warnings.append('The inputs lack ' ~ context.lacking | unique | join(', ') ~ ', so the terms that need them are left out.') %}
     {% endif %}
 
     {{ return(dict(

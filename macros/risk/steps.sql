@@ -118,7 +118,7 @@
 {% endmacro %}
 
 
-{# Whether the inputs hold what these names need. Notes them as used, or `label` as left out. #}
+{# Whether the inputs hold what these names need. Notes the names as used, or else `label` and what it lacks. #}
 {% macro _use(label, names, registry, context) %}
     {% for name in names if name not in registry %}
         {% do casemix.fail(
@@ -127,8 +127,9 @@
         ) %}
     {% endfor %}
     {% set entries = registry.items() | selectattr('0', 'in', names) | map('last') | list %}
-    {% if casemix._gathered(entries, 'needs') | reject('in', context.present) | list %}
-        {% do context.left_out.append(label) %}
+    {% set lacking = casemix._gathered(entries, 'needs') | reject('in', context.present) | list %}
+    {% if lacking %}
+        {% do context.lacking.extend(lacking) %}
         {% do context.dropped.append(label) %}
         {{ return(false) }}
     {% endif %}
