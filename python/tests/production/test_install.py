@@ -13,10 +13,11 @@ import yaml
 
 from casemix.files.workspace import PACKAGE_PARTS
 from support.consumer import REPOSITORY
-from support.warehouses import unavailable
+from support.warehouses import require
 
 pytestmark = pytest.mark.slow
 
+UV = (sys.executable, "-m", "uv")
 RISKS = "select encounter_id, model_name, model_version, predicted_risk from casemix__mortality_risk order by 1, 2"
 
 
@@ -30,16 +31,15 @@ def run(*command, folder):
 
 def environment_with(folder, *requirements):
     """The bin folder of a new virtual environment."""
-    run("uv", "venv", "--python", sys.executable, "venv", folder=folder)
-    run("uv", "pip", "install", "--python", "venv", *requirements, folder=folder)
+    run(*UV, "venv", "--python", sys.executable, "venv", folder=folder)
+    run(*UV, "pip", "install", "--python", "venv", *requirements, folder=folder)
     return folder / "venv/bin"
 
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     """A git repository of the checkout as it is now, committed or not."""
-    if not shutil.which("uv"):
-        unavailable("uv is not installed")
+    require("uv")
     folder = tmp_path_factory.mktemp("repository")
     run("git", "init", "--initial-branch", "main", folder=folder)
     run("git", f"--work-tree={REPOSITORY}", "add", "--all", folder=folder)
@@ -51,7 +51,7 @@ def repository(tmp_path_factory):
 @pytest.fixture(scope="module")
 def wheel(repository, tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
-    run("uv", "build", "--out-dir", folder, folder=repository)
+    run(*UV, "build", "--out-dir", folder, folder=repository)
     return next(folder.glob("*.whl"))
 
 
