@@ -1,5 +1,5 @@
 {# A plain timestamp is an instant in the session's zone, where a day may have 23 hours. timestamp_ntz needs Spark 3.4.
-   A local session keeps views in Derby, which refuses more than 32,700 characters. #}
+   The default metastore, Derby, refuses a view of more than 32,700 characters. #}
 {% macro spark__dialect() %}
     {% set default = casemix.default__dialect() %}
     {{ return(dict(
@@ -9,7 +9,7 @@
         backslash_escapes=true,
         group_mark='$',
         views_survive_rebuilds=true,
-        holds_long_views=target.get('method') != 'session',
+        holds_long_views=false,
         matches='regexp_like({0}, {1})',
         replace_matches='regexp_replace({0}, {1}, {2})',
         trim="btrim({0}, ' \\t\\r\\n\u00a0')",

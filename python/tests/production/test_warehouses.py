@@ -22,6 +22,14 @@ SETTINGS = VARIABLES | {
     "casemix_lookback_days": 365,
 }
 SHIPPED = ["kp_inpatient", "pooled_inpatient", "kp_pimr", "pimr_local", "pediatric_1y", "ami_30d", "cpm_30d", "cpm_90d"]
+# Spark takes minutes to plan the contributions of every model.
+EXPLAINED = ("by_race", "kp_inpatient", "ami_30d")
+CONTRIBUTIONS = "casemix__risk_contributions"
+# These have dozens of rows for each stay.
+SAMPLES = {
+    "casemix__score_evidence": "encounter_id like '%0'",
+    CONTRIBUTIONS: f"encounter_id like '%0' and model_name in {EXPLAINED}",
+}
 
 
 @pytest.fixture(scope="module")
@@ -71,9 +79,8 @@ def comparable(rows):
 
 def assert_same_outputs(consumer, reference):
     for name in outputs(reference):
-        # These two have dozens of rows for each stay.
-        sample = " where encounter_id like '%0'" if name.endswith(("contributions", "evidence")) else ""
-        found, expected = (comparable(each.query(f"select * from {name}{sample}")) for each in (consumer, reference))
+        sql = f"select * from {name} where {SAMPLES.get(name, 'true')}"
+        found, expected = comparable(consumer.query(sql)), comparable(reference.query(sql))
         pd.testing.assert_frame_equal(found, expected, check_exact=False, rtol=1e-10, atol=1e-10, obj=name)
 
 
@@ -91,7 +98,9 @@ def test_fitting_and_scoring_agree_with_duckdb(name, new_consumer, inputs, refer
     # A version is a hash of all that a model stores, so each warehouse also scores what the other fitted.
     assert own == theirs
     shutil.copytree(reference.folder / "seeds", consumer.folder / "seeds", dirs_exist_ok=True)
-    consumer.build("--select", "package:consumer", "tag:casemix_risk", "tag:casemix_reporting", "--warn-error")
+    consumer.build("--select", "tag:casemix_risk", "tag:casemix_reporting", "--exclude", CONTRIBUTIONS, "--warn-error")
+    others = {name: {"enabled": False} for name in SHIPPED if name not in EXPLAINED}
+    consumer.build("--select", CONTRIBUTIONS, casemix_models=SETTINGS["casemix_models"] | others)
     assert_same_outputs(consumer, reference)
 
 
