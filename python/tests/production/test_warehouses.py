@@ -98,9 +98,13 @@ def test_fitting_and_scoring_agree_with_duckdb(name, new_consumer, inputs, refer
     # A version is a hash of all that a model stores, so each warehouse also scores what the other fitted.
     assert own == theirs
     shutil.copytree(reference.folder / "seeds", consumer.folder / "seeds", dirs_exist_ok=True)
-    consumer.build("--select", "tag:casemix_risk", "tag:casemix_reporting", "--exclude", CONTRIBUTIONS, "--warn-error")
-    others = {name: {"enabled": False} for name in SHIPPED if name not in EXPLAINED}
-    consumer.build("--select", CONTRIBUTIONS, casemix_models=SETTINGS["casemix_models"] | others)
+    jobs = ("--select", "tag:casemix_risk", "tag:casemix_reporting", "--warn-error")
+    if name == "spark":
+        others = {model: {"enabled": False} for model in SHIPPED if model not in EXPLAINED}
+        upstream = ("--select", f"+{CONTRIBUTIONS},tag:casemix_risk", "--indirect-selection", "empty")
+        consumer.build(*upstream, casemix_models=SETTINGS["casemix_models"] | others)
+        jobs += ("--exclude", CONTRIBUTIONS)
+    consumer.build(*jobs)
     assert_same_outputs(consumer, reference)
 
 
