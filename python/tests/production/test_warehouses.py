@@ -144,6 +144,9 @@ def compiled_in(dialect, reference, folder, monkeypatch):
     (folder / "macros/dialect.sql").write_text(
         f"{{% macro duckdb__dialect() %}}{{{{ return(casemix.{dialect}__dialect()) }}}}{{% endmacro %}}"
     )
+    if dialect == "bigquery":
+        # As dbt-bigquery spells it.
+        (folder / "macros/except.sql").write_text("{% macro duckdb__except() %}except distinct{% endmacro %}")
     ask = SQLConnectionManager.add_query
 
     def translate(manager, sql, *arguments, **options):
