@@ -10,7 +10,7 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest -m "not slow" --numprocesses auto --dist loadscope
 
-test-slow: .venv/installed-engines
+test-slow: .venv/installed-slow
 	$(BIN)/pytest -m slow --numprocesses 2 --dist loadscope
 
 lint: .venv/installed-dev

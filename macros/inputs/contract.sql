@@ -22,7 +22,7 @@
                 'discharged_at': timestamp,
                 'age_years': {'kind': 'age', 'range': [0, 125]},
                 'birth_date': date,
-                'sex': {'kind': 'choice', 'choices': {
+                'sex': {'kind': 'choice', 'missing': ['u'], 'choices': {
                     'female': ['f', 'woman'], 'male': ['m', 'man'], 'other': ['o', 'x', 'intersex'],
                 }},
                 'race': text,

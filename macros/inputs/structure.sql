@@ -42,6 +42,14 @@
         'procedures in CCI': present.procedures
             and casemix._any_row(read.procedures, casemix.clean_code_system('code_system') ~ " = 'cci'"),
     }) %}
+    {# A stray code is no change of system. #}
+    {% set shares = run_query(
+        "select sum(case when code_system like '%9%' then row_count else 0 end) as icd_9, sum(row_count) as all_rows from "
+        ~ '(select code_system, count(*) as row_count from ' ~ read.diagnoses ~ ' as probe group by code_system) as systems'
+    ).rows[0] if present.diagnoses else [0, 0] %}
+    {% do present.update({
+        'diagnoses in ICD-9': 20 * shares[0] > shares[1], 'diagnoses in ICD-10': 20 * (shares[1] - shares[0]) > shares[1],
+    }) %}
     {{ return(present) }}
 {% endmacro %}
 

@@ -40,7 +40,7 @@
         {{ return({'given': casemix.trimmed(text), 'value': casemix._parsed_id(alias)}) }}
     {% endif %}
     {% set text = casemix.trimmed(text) if supplied.get('is_padded', true) else text %}
-    {% set given = casemix._unless_missing('lower(' ~ text ~ ')', kind) %}
+    {% set given = casemix._unless_missing('lower(' ~ text ~ ')', column) %}
     {{ return({
         'given': casemix.iso_spelling(given, supplied) if 'rewrites' in supplied else given,
         'value': casemix._parsed(alias, column, supplied),
@@ -78,8 +78,9 @@
 {% endmacro %}
 
 
-{% macro _unless_missing(text, kind) %}
-    {% set spellings = casemix.missing_spellings() + (
+{% macro _unless_missing(text, column) %}
+    {% set kind = column.kind %}
+    {% set spellings = casemix.missing_spellings() + column.get('missing', []) + (
         ['unknown', 'unk', 'not stated'] if kind in ['choice', 'yes_no']
         else ['nat'] if kind in ['date', 'timestamp', 'is_date']
         else []

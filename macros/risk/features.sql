@@ -1,6 +1,7 @@
 {# The columns that a spec may name, and what each depends on:
      needs: inputs without which it is null, so that its terms are left out.
-     uses: inputs that shape it if they are there.
+     uses: inputs that shape it, by being there or not.
+     unseen: inputs that a model fitted without them cannot score.
      settings, maps: what a fitted model records, and must find unchanged.
      reads: columns of the input whose unreadable values leave a row unscored.
      is_text: a bare name in `terms` is a category. #}
@@ -34,7 +35,7 @@
 
 {% macro _stay_features() %}
     {% set features = casemix._supplied_features('encounters') %}
-    {% set principal = {'needs': ['diagnoses.is_principal'], 'is_text': true} %}
+    {% set principal = {'needs': ['diagnoses.is_principal'], 'unseen': ['diagnoses in ICD-9', 'diagnoses in ICD-10'], 'is_text': true} %}
     {% set laps = {
         'needs': ['labs', 'encounters.admitted_at'], 'uses': ['encounters.arrived_at'], 'maps': ['laps'],
         'settings': ['lab_hours_before', 'lab_hours_after', 'lab_window_from_arrival'],
@@ -71,12 +72,12 @@
 
 {% macro _surgery_features() %}
     {% set features = casemix._supplied_features('surgeries') %}
-    {% set procedures = {'needs': ['procedures'], 'uses': ['procedures.performed_at'], 'maps': ['abdominal']} %}
+    {% set procedures = {'needs': ['procedures'], 'uses': ['procedures.performed_at'], 'maps': ['abdominal'], 'reads': ['procedures']} %}
     {% set apgar = {'needs': ['surgeries.blood_loss_ml', 'vitals.heart_rate', 'vitals.systolic', 'vitals.diastolic'], 'reads': ['blood_loss_ml']} %}
     {% do features.update({
         'asa_class': dict(features.asa_class, is_text=false),
         'bmi_group': dict(features.bmi, is_text=true),
-        'is_eligible': {'settings': ['all_surgery']},
+        'is_eligible': {'settings': ['all_surgery'], 'reads': ['eligibility']},
         'has_ended': {},
         'surgical_apgar': apgar,
         'apgar_group': dict(apgar, is_text=true),
@@ -118,58 +119,6 @@
 {% endmacro %}
 
 
-{# The settings that change a feature, as text. Unset and false are one choice. #}
-{% macro scoring_settings() %}
-    {% set settings = {} %}
-    {% for name in [
-        'count_principal', 'count_complications', 'lookback_days',
-        'lab_hours_before', 'lab_hours_after', 'lab_window_from_arrival', 'deaths_complete_through', 'all_surgery',
-    ] %}
-        {% set value = casemix.setting(name) %}
-        {% if value is number and value is not boolean and value < 0 and name != 'lab_hours_after' %}
-            {% do casemix.fail('casemix_' ~ name ~ ' cannot be negative.') %}
-        {% endif %}
-        {% do settings.update({name: '%g' | format(value) if value is number and value is not boolean else (value or false) | string | lower}) %}
-    {% endfor %}
-    {{ return(settings) }}
-{% endmacro %}
-
-
-{# What the gate recorded when the scores were last built: {'input': {name: value}, 'setting': {...}}. #}
-{% macro built_with() %}
-    {% set gate = ref('casemix', 'int_casemix__inputs') %}
-    {% set state = {'input': {}, 'setting': {}} %}
-    {% for row in casemix.fetch(gate, 'select kind, name, value from ' ~ gate) %}
-        {% do state[row.kind].update({row.name: row.value}) %}
-    {% endfor %}
-    {{ return(state) }}
-{% endmacro %}
-
-
-{# A hash of what a map says, with the user's additions and imports. #}
-{% macro map_version(name) %}
-    {% set code = "code_system || ':' || prefix || ':' || " %}
-    {% set relation, line = {
-        'diagnosis_group': [casemix.diagnosis_group_map(), code ~ "seventh || ':' || category"],
-        'pimr': [ref('casemix', 'casemix_pimr_points'), code ~ "urgency || ':' || " ~ casemix.cast_to('text', 'points')],
-        'laps': [
-            '(select * from ' ~ casemix.point_bands() ~ ' as bands where measure in ('
-            ~ casemix.literals(casemix.laps_tests() + ['urea_creatinine_ratio']) ~ '))',
-            "measure || ':' || unit || ':' || " ~ casemix._stable_text('lower_bound') ~ " || ':' || " ~ casemix._stable_text('points'),
-        ],
-    }.get(name) or (
-        [casemix.code_set(name), code ~ 'category'] if name in casemix.published_code_sets()
-        else [
-            '(select * from ' ~ casemix.local_code_sets() ~ ' as local_codes where code_set = ' ~ casemix.literal(name) ~ ')',
-            code ~ "category || ':' || coalesce(combine, 'sum') || ':' || " ~ casemix._stable_text('weight'),
-        ]
-    ) %}
-    {% set lines = run_query('select distinct ' ~ line ~ ' as line from ' ~ relation ~ ' as map_rows').columns[0].values() %}
-    {{ return('m' ~ casemix.digest(lines)) }}
-{% endmacro %}
-
-
-{# Warehouses print a fraction differently, and a whole number alike. #}
-{% macro _stable_text(number) %}
-    {{ return(casemix.cast_to('text', casemix.cast_to('bigint', 'floor(' ~ number ~ ' * 100000 + 0.4321)'))) }}
+{% macro gathered(features, key) %}
+    {{ return(features | selectattr(key, 'defined') | map(attribute=key) | sum(start=[]) | unique | sort) }}
 {% endmacro %}

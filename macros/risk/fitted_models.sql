@@ -35,32 +35,6 @@
 {% endmacro %}
 
 
-{# Why a fitted model's variables no longer mean what they did, or none. `map_versions` is a cache. #}
-{% macro staleness(spec, built_with, map_versions) %}
-    {% set refit = ' Refit it with `casemix fit ' ~ spec.name ~ '`' %}
-    {% for input in spec.depends_on.inputs if built_with.input.get(input) != 'present' %}
-        {{ return('it was fitted with ' ~ input ~ ', which these inputs lack.' ~ refit ~ ', or restore that input.') }}
-    {% endfor %}
-    {% for name, value in spec.depends_on.settings.items() if built_with.setting[name] != value %}
-        {{ return('it was fitted with casemix_' ~ name ~ ': ' ~ value ~ ', which is now ' ~ built_with.setting[name] ~ '.' ~ refit ~ ', or restore that setting.') }}
-    {% endfor %}
-    {% for name, version in spec.depends_on.maps.items() %}
-        {% if name not in map_versions %}
-            {% do map_versions.update({name: casemix.map_version(name)}) %}
-        {% endif %}
-        {% if map_versions[name] == 'm' ~ casemix.digest([]) %}
-            {{ return('it was fitted with the code set ' ~ name ~ ', which is gone.' ~ refit ~ ', or restore that code set.') }}
-        {% elif map_versions[name] not in [version] + casemix.setting('accept_maps') %}
-            {{ return(
-                'the map ' ~ name ~ ' has changed since it was fitted.' ~ refit
-                ~ ', or accept the new map with casemix_accept_maps: [' ~ map_versions[name] ~ '].'
-            ) }}
-        {% endif %}
-    {% endfor %}
-    {{ return(none) }}
-{% endmacro %}
-
-
 {# The models that casemix__models found fit to score with, each with its spec. #}
 {% macro active_models() %}
     {% set models = ref('casemix', 'casemix__models') %}

@@ -1,18 +1,5 @@
 {# What the command line asks of dbt. Each query gives variables and outcomes, and no identifier. #}
 
-{# Whether the features are built, and with the settings now in force. #}
-{% macro features_are_current() %}
-    {% for grain in casemix.grains().values() if load_relation(grain.features) is none %}
-        {{ return(false) }}
-    {% endfor %}
-    {% set built_with = casemix.built_with() %}
-    {% for name in casemix.passthrough_columns() if 'passthrough.' ~ name not in built_with.input %}
-        {{ return(false) }}
-    {% endfor %}
-    {{ return(built_with.setting == casemix.scoring_settings()) }}
-{% endmacro %}
-
-
 {# Every enabled spec, resolved. #}
 {% macro resolved_specs() %}
     {% set built_with = casemix.built_with() %}

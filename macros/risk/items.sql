@@ -118,7 +118,7 @@
 
 {# Which items a model reads is known only once its seed is loaded, and dbt wants every edge before that. #}
 {% macro depend_on_model_inputs() %}
-    {%- set edges = [casemix.grains(), casemix.built_with(), casemix.diagnosis_group_map(), casemix.point_bands()] %}
+    {%- set edges = [casemix.grains(), casemix.own_code_sets(), casemix.point_bands()] %}
     {%- for name in casemix.published_code_sets().values() | list + [
         'stg_casemix__diagnoses', 'stg_casemix__procedures', 'stg_casemix__labs', 'casemix__encounters',
         'int_casemix__index_procedures', 'casemix_lab_tests', 'casemix_lab_units', 'casemix_pimr_points',

@@ -4,7 +4,7 @@
    A term's part is estimate * (value - center) / scale. Terms that look up their estimates by the same
    level share one equi-join, and numbers need only the stratum's row. #}
 {% macro scoring(fitted) %}
-    {% set variables = casemix.model_variables(fitted.spec) %}
+    {% set variables = casemix.model_variables(casemix._without_rejected_terms(fitted)) %}
     {% set ctes = ['model_rows as (' ~ variables.sql ~ ')'] %}
     {% set steps = [] %}
     {% set inherited = [] %}
@@ -19,6 +19,20 @@
         {% do ctes.append(casemix._step_ctes(fitted, steps[-1], 'model_rows' if loop.first else 'scored_' ~ loop.previtem.number)) %}
     {% endfor %}
     {{ return({'ctes': ctes | join(',\n'), 'steps': steps}) }}
+{% endmacro %}
+
+
+{# A candidate that selection turned down costs nothing, and a row that lacks it can still be scored. #}
+{% macro _without_rejected_terms(fitted) %}
+    {% set coefficients = ref('casemix', 'int_casemix__coefficients') %}
+    {% set query = 'select distinct term from ' ~ coefficients ~ " where model_name = '" ~ fitted.model_name ~ "'" %}
+    {% set kept = casemix.fetch(coefficients, query) | map(attribute='term') | list %}
+    {% set steps = [] %}
+    {% for step in fitted.spec.steps %}
+        {% set rejected = step.terms | selectattr('candidate') | rejectattr('name', 'in', kept) | list %}
+        {% do steps.append(dict(step, terms=step.terms | reject('in', rejected) | list)) %}
+    {% endfor %}
+    {{ return(dict(fitted.spec, steps=steps)) }}
 {% endmacro %}
 
 

@@ -5,6 +5,7 @@ kp_inpatient:
   description: Death in hospital among adults, by the Kaiser Permanente method as Roberts and others (2023) updated it.
   needs: [encounters.age_years]
   exclude:
+    missing_age_years: age_years is null
     under_18: age_years < 18
   outcome: died_in_hospital
   min_events: 100
@@ -37,6 +38,7 @@ kp_pimr:
   description: Death in hospital from the KP risk on the index day and the published PIMR points (van Walraven and others, 2011).
   needs: [encounters.age_years, procedures in CCI, encounters.admission_type]
   exclude:
+    missing_age_years: age_years is null
     aged_15_or_under: age_years < 16
     delivery: is_delivery
     transfer: transferred_in or transferred_out

@@ -83,7 +83,7 @@
     {% set context = {
         'where': where, 'features': features, 'item_sets': casemix.item_sets(), 'drop': spec.drop_terms,
         'present': built_with.input.items() | selectattr('1', 'eq', 'present') | map('first') | list,
-        'used': [{'uses': ['the simulated stays of the demo']}], 'lacking': [], 'dropped': [],
+        'used': [{'needs': ['the simulated stays of the demo']}], 'lacking': [], 'dropped': [],
     } %}
 
     {% set exclude = dict({'outside_population': 'not coalesce(' ~ spec.population ~ ', false)'} if spec.population else {}, **spec.exclude) %}
@@ -117,16 +117,7 @@
         exclude=exclude.items() | map('list') | list,
         steps=steps,
         warnings=warnings,
-        depends_on={
-            'inputs': (casemix._gathered(context.used, 'needs') + casemix._gathered(context.used, 'uses')) | select('in', context.present) | unique | list,
-            'settings': dict(built_with.setting.items() | selectattr('0', 'in', casemix._gathered(context.used, 'settings')) | sort),
-            'maps': casemix._gathered(context.used, 'maps'),
-        },
+        depends_on=casemix.dependencies(context.used, built_with),
         obstacle='it needs ' ~ absent | join(' and ') ~ ', which the inputs lack' if absent else outcome.obstacle,
     )) }}
-{% endmacro %}
-
-
-{% macro _gathered(features, key) %}
-    {{ return(features | selectattr(key, 'defined') | map(attribute=key) | sum(start=[]) | unique | sort) }}
 {% endmacro %}

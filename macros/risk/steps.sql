@@ -61,14 +61,14 @@
     {% do casemix.use_conditions(step.exclude, context) %}
     {{ return(dict(
         step, number=number, cumulative=number > 1, terms=terms, strata=strata, selection=selection,
-        reads=casemix._gathered(context.used, 'reads'),
+        reads=casemix.gathered(context.used, 'reads'),
     )) }}
 {% endmacro %}
 
 
-{# Notes the features that some SQL conditions name. #}
+{# Notes the features that some SQL conditions name. Scoring does without outcomes, so they are none of them. #}
 {% macro use_conditions(conditions, context) %}
-    {% for word in modules.re.findall('\\w+', conditions.values() | join(' ')) if word in context.features %}
+    {% for word in modules.re.findall('\\w+', conditions.values() | join(' ')) if word in context.features and word != 'died_in_hospital' %}
         {% do context.used.append(context.features[word]) %}
     {% endfor %}
 {% endmacro %}
@@ -127,7 +127,7 @@
         ) %}
     {% endfor %}
     {% set entries = registry.items() | selectattr('0', 'in', names) | map('last') | list %}
-    {% set lacking = casemix._gathered(entries, 'needs') | reject('in', context.present) | list %}
+    {% set lacking = casemix.gathered(entries, 'needs') | reject('in', context.present) | list %}
     {% if lacking %}
         {% do context.lacking.extend(lacking) %}
         {% do context.dropped.append(label) %}

@@ -7,7 +7,8 @@
         'columns': casemix.columns_of(grain.features), 'features': casemix.features(spec.grain),
         'rows': grain.features, 'aliases': {}, 'unreadable': {},
     } %}
-    {% set gaps = [] %}
+    {% set observed = casemix._observed(spec.outcome, context) %}
+    {% set gaps = context.unreadable.items() | list %}
     {% set steps = [] %}
     {% set statuses = {} %}
 
@@ -56,7 +57,7 @@
             {%- for score in spec.benchmarks.values() %}
             {{ casemix._number(score, context) if score in context.features else casemix.cast_to('double', score) }} as benchmark_{{ loop.index }},
             {%- endfor %}
-            {{ casemix._observed(spec.outcome, context) }} as observed
+            {{ observed }} as observed
         from {{ grain.features }} as features
     {% endset %}
     {{ return({'steps': steps, 'sql': sql}) }}
@@ -144,6 +145,7 @@
     {% if 'column' not in outcome %}
         {{ return(casemix.death_within(outcome.death_within_days, outcome.of)) }}
     {% endif %}
-    {% set value = casemix.read_value('yes_no', context.columns.get(casemix.column_key(outcome.column))).value %}
-    {{ return('case ' ~ value ~ ' when true then 1 when false then 0 end') }}
+    {% set read = casemix.read_value('yes_no', context.columns.get(casemix.column_key(outcome.column))) %}
+    {% do context.unreadable.update({'unreadable_' ~ outcome.column: read.given ~ ' is not null and ' ~ read.value ~ ' is null'}) %}
+    {{ return('case ' ~ read.value ~ ' when true then 1 when false then 0 end') }}
 {% endmacro %}

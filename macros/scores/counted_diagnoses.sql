@@ -35,14 +35,22 @@
 
 
 {# Pairs each stay with the patient's stays that began before it and ended in the `days` up to its start.
-   A stay that was still open may hold later diagnoses, so it is no earlier stay. #}
+   A stay that was still open may hold later diagnoses, so it is no earlier stay. Where no stay has a discharge,
+   each is taken to end as it begins. #}
 {% macro earlier_stays(encounters, days) -%}
     (
         select stay.encounter_id, earlier.encounter_id as earlier_encounter_id
         from {{ encounters }} as stay
-        inner join {{ encounters }} as earlier on stay.patient_id = earlier.patient_id
+        inner join (
+            select
+                encounter_id,
+                patient_id,
+                admitted_at,
+                case when (select count(discharged_at) from {{ encounters }} as every_stay) = 0 then admitted_at else discharged_at end as ended_at
+            from {{ encounters }} as stays
+        ) as earlier on stay.patient_id = earlier.patient_id
         where earlier.admitted_at < stay.admitted_at
-            and coalesce(earlier.discharged_at, earlier.admitted_at) <= stay.admitted_at
-            and {{ casemix.dialect_sql('days_between', 'coalesce(earlier.discharged_at, earlier.admitted_at)', 'stay.admitted_at') }} <= {{ days }}
+            and earlier.ended_at <= stay.admitted_at
+            and {{ casemix.dialect_sql('days_between', 'earlier.ended_at', 'stay.admitted_at') }} <= {{ days }}
     )
 {%- endmacro %}

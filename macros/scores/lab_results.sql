@@ -20,11 +20,11 @@
 
 
 {# The timestamp `column` of `rows`, or the end of its day if it has no time of day.
-   Ten days on which everything happens at midnight are dates that were loaded as timestamps. #}
+   Several days on which everything happens at midnight are dates that were loaded as timestamps. #}
 {% macro latest_moment(column, rows) -%}
     case
         when {{ column }}_is_date or (
-            select count(distinct {{ column }}) >= 10 from {{ rows }} as every_row
+            select count(distinct {{ column }}) >= 2 from {{ rows }} as every_row
             where not exists (
                 select 1 from {{ rows }} as timed
                 where timed.{{ column }} <> {{ casemix.cast_to('timestamp', 'cast(timed.' ~ column ~ ' as date)') }}

@@ -41,7 +41,7 @@
 
 
 {# The procedures on the day of a stay's principal procedure, or else on its first day of procedures.
-   Without dates, all of them count. Urgency is the admission's, but three rubrics are always emergent. #}
+   One without a date counts too. Urgency is the admission's, but three rubrics are always emergent. #}
 {% macro index_day_procedures(procedures, encounters) -%}
     (
         with codes as ({{ casemix.distinct_codes(procedures, 'procedures') }}),
@@ -80,8 +80,7 @@
             end as urgency
         from dated
         inner join {{ encounters }} as stays on dated.encounter_id = stays.encounter_id
-        where dated.index_at is null
-            or dated.is_principal and dated.performed_at is null
+        where dated.performed_at is null
             or not dated.is_readable
             or cast(dated.performed_at as date) = cast(dated.index_at as date)
     )

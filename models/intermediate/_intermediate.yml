@@ -26,3 +26,6 @@ models:
   - name: int_casemix__surgery_features
     description: >
       One row per operation: every column that a model of surgeries may name.
+
+  - name: int_casemix__provenance
+    description: The inputs, settings and map versions that the features were last built from.

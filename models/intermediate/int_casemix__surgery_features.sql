@@ -1,6 +1,7 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
 -- Everything that a model of surgeries may name: the features of the stay, and those of the operation.
+{% set all_surgery = casemix.setting('all_surgery') | lower %}
 {% set stays = ref('int_casemix__features') %}
 {% set stay_columns = casemix.columns_of(stays) if casemix.is_built(stays) else {} %}
 
@@ -10,6 +11,7 @@ with procedures as (
         {% for name in casemix.abdominal_procedures() %}
             max(case when category = '{{ name }}' then 1 else 0 end) as {{ name }},
         {% endfor %}
+        count(*) - count(category) as unreadable,
         max(case when category <> 'other' then 1 else 0 end) as any_abdominal
     from {{ ref('int_casemix__surgery_procedures') }}
     group by surgery_id
@@ -43,7 +45,7 @@ select
     {% for name in casemix.abdominal_procedures() %}
         coalesce(procedures.{{ name }}, 0) as {{ name }},
     {% endfor %}
-    coalesce(procedures.any_abdominal, 0) = 1 or {{ casemix.setting('all_surgery') | lower }} as is_eligible,
+    coalesce(procedures.any_abdominal, 0) = 1 or {{ all_surgery }} as is_eligible,
     surgeries.ended_at is not null or not {{ casemix.is_present('surgeries.ended_at') }} as has_ended,
     {{ casemix.dialect_sql('days_between', 'surgeries.started_at', 'stays.died_on') }} as days_to_death,
     scores.surgical_apgar,
@@ -52,7 +54,13 @@ select
     end as apgar_group,
     scores.s_mpm,
     scores.pospom,
-    coalesce(stays.unreadable_columns, '') || coalesce(surgeries.unreadable_columns, '') as unreadable_columns
+    coalesce(stays.unreadable_columns, '') || coalesce(surgeries.unreadable_columns, '')
+    || case
+        when procedures.unreadable > 0 and procedures.any_abdominal = 0 and not {{ all_surgery }}
+            then ' eligibility procedures '
+        when procedures.unreadable > 0 then ' procedures '
+        else ''
+    end as unreadable_columns
 from {{ ref('stg_casemix__surgeries') }} as surgeries
 inner join {{ ref('casemix__surgery_scores') }} as scores on surgeries.surgery_id = scores.surgery_id
 inner join {{ stays }} as stays on surgeries.encounter_id = stays.encounter_id

@@ -83,6 +83,8 @@ unseen_tests as (
 )
 
 {% set knows_a_test = 'exists (select 1 from tests where is_known)' %}
+{# A handful of results may fairly all be of other tests or times. #}
+{% set is_an_extract = '(select sum(row_count) from tests) >= 10' %}
 {% set has_results = 'exists (select 1 from ' ~ contents ~ ' where laps_results > 0)' %}
 
 select
@@ -97,12 +99,12 @@ union all
 ) }}
 union all
 {{ casemix.findings_where(
-    'labs', 'unseen_tests', {'test_never_seen': knows_a_test}, encounter_id='null', detail='measure', row_count='0'
+    'labs', 'unseen_tests', {'test_never_seen': 'exists (select 1 from tests)'}, encounter_id='null', detail='measure', row_count='0'
 ) }}
 union all
 {{ casemix.findings_where('labs', contents, {
-    'no_known_test': 'laps_results = 0 and not ' ~ knows_a_test,
-    'none_in_window': 'laps_results = 0 and ' ~ knows_a_test ~ ' and not ' ~ has_results
+    'no_known_test': 'laps_results = 0 and ' ~ is_an_extract ~ ' and not ' ~ knows_a_test,
+    'none_in_window': 'laps_results = 0 and ' ~ is_an_extract ~ ' and ' ~ knows_a_test ~ ' and not ' ~ has_results
         ~ ' and exists (select 1 from ' ~ contents ~ ' where labs > 0)',
     'unmeasured': 'laps_results = 0 and ' ~ has_results,
 }) }}

@@ -79,6 +79,7 @@ from orphans
     union all
     {{ casemix.findings_where(table, contents, {'identifiers_do_not_match': [
         table ~ ' = 0',
+        '(select sum(row_count) from orphans' ~ of_table ~ ' >= 10',
         '2 * (select sum(row_count) from orphans' ~ of_table ~ ' > (select sum(row_count) from ' ~ ref('int_casemix__tallies') ~ of_table,
         '(select count(nullif(' ~ table ~ ', 0)) <= ' ~ least_share ~ ' * count(*) from ' ~ contents ~ ')',
     ] | join(' and ')}) }}

@@ -4,7 +4,6 @@
 {% set built_with = casemix.built_with() %}
 {% set fitted_models = casemix.fitted_models() %}
 {% set specs = casemix.model_specs() if built_with.input else {} %}
-{% set map_versions = {} %}
 {% set rows = [] %}
 
 {% for name in (specs | list + fitted_models | list) | unique %}
@@ -14,7 +13,7 @@
     {% if name in specs and not specs[name].enabled %}
         {% set status, reason = 'disabled', 'casemix_models switches it off.' %}
     {% elif fitted %}
-        {% set reason = casemix.staleness(spec, built_with, map_versions) %}
+        {% set reason = casemix.staleness(spec, built_with) %}
         {% set status = 'stale' if reason else 'active' %}
     {% else %}
         {% set status, reason = 'not_fitted', (resolved.obstacle or 'it has not been fitted: see `casemix fit`') ~ '.' %}

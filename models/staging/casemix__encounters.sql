@@ -24,7 +24,9 @@ select
         {% elif name == 'died_in_hospital' and source and name not in source.columns and 'death_date' in source.columns %}
             case
                 when discharged_at is not null and not {{ casemix.is_unreadable('aged', ['death_date']) }}
-                    then coalesce(death_date <= cast(discharged_at as date), false)
+                    then
+                        coalesce(death_date <= cast(discharged_at as date), false)
+                        and not coalesce(transferred_out, false)
             end as died_in_hospital,
         {% else %}
             {{ name }},

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from casemix.errors import CasemixError
+from casemix.errors import CannotFit, CasemixError
 from casemix.statistics.cohort import Cohort, Items
 from casemix.statistics.spec import Spec
 from casemix.warehouse.project import Project
@@ -55,6 +55,8 @@ def learn_knots(project: Project, resolved: dict[str, Any]) -> dict[str, list[fl
 def read_data(project: Project, resolved: dict[str, Any]) -> Data:
     queries = _queries(project, resolved)
     rows = project.query(queries["rows"])
+    if rows.empty:
+        raise CannotFit(f"{resolved['name']} has no rows with a known outcome here. Use another period, or more data.")
     order = np.argsort(rows.pop("row_position").to_numpy())
     # Column by column, so that the rows are never in memory twice.
     columns = {name: _ordered(rows.pop(name), order) for name in list(rows)}

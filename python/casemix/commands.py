@@ -137,7 +137,7 @@ def _project(options: Namespace) -> "Project":
 
 def _build_features(project: "Project") -> None:
     """Models read the features as last built, unless those are missing or were built with other settings."""
-    if not project.is_built("int_casemix__features") or not project.macro("features_are_current"):
+    if not project.is_built("int_casemix__provenance") or not project.macro("features_are_current"):
         with stage("Computed the scores") as on_progress:
             project.build(
                 "--select",

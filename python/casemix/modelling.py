@@ -101,7 +101,7 @@ def models_in_use(project: Project, names: Sequence[str]) -> list[Model]:
     _require_known(names, in_use, "fitted model")
     built_with = project.macro("built_with")
     for name in names or in_use:
-        if reason := project.macro("staleness", spec=in_use[name].spec, built_with=built_with, map_versions={}):
+        if reason := project.macro("staleness", spec=in_use[name].spec, built_with=built_with):
             raise CasemixError(f"{name} is out of date: {reason}")
     return [in_use[name] for name in names or in_use]
 
@@ -111,13 +111,15 @@ def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
         raise CannotFit(f"{obstacle}.")
     resolved["knots"] = {}
     flow = read_flow(project, resolved)
-    _require_events(resolved, flow)
+    if "scored" not in flow.index:
+        reasons = flow["row_count"].sort_values(ascending=False).index[:3]
+        raise CannotFit(f"no rows are in its population ({', '.join(reasons) or 'the inputs are empty'}).")
+    _require_events(resolved, *flow.loc["scored"])
     with stage(f"Fitted {resolved['name']}"), threadpool_limits(1):
         resolved["knots"] = learn_knots(project, resolved)
-        maps = {name: project.macro("map_version", name=name) for name in resolved["depends_on"]["maps"]}
-        resolved["depends_on"] = resolved["depends_on"] | {"maps": maps}
         data = read_data(project, resolved)
         fitted_on = data.cohort.patient_ranks() >= data.spec.holdout
+        _require_events(resolved, fitted_on.sum(), data.cohort.outcome[fitted_on].sum(), " outside the holdout")
         fit = Learner(data.spec, data.cohort).fit(fitted_on.astype(np.int8))
 
     counts = {f"Left out: {status}": count for status, count in flow["row_count"].items() if status != "scored"}
@@ -129,17 +131,13 @@ def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
     return Model.of(resolved, replace(fit, warnings=resolved["warnings"] + fit.warnings), cohort), data
 
 
-def _require_events(resolved: dict[str, Any], flow: pd.DataFrame) -> None:
-    rows, events = flow.reindex(["scored"], fill_value=0).iloc[0]
+def _require_events(resolved: dict[str, Any], rows: int, events: int, where: str = "") -> None:
     needed = max(resolved["min_events"], 1)
-    if not rows:
-        reasons = flow["row_count"].sort_values(ascending=False).index[:3]
-        raise CannotFit(f"no rows are in its population ({', '.join(reasons) or 'the inputs are empty'}).")
     noun = "deaths" if resolved["outcome"].get("column") in (None, "died_in_hospital") else "events"
     if events < needed:
-        raise CannotFit(f"{events} {noun} are too few to fit; it needs {needed}.")
+        raise CannotFit(f"{events} {noun}{where} are too few to fit; it needs {needed}.")
     if rows - events < needed:
-        raise CannotFit(f"{rows - events} rows without the outcome are too few to fit; it needs {needed}.")
+        raise CannotFit(f"{rows - events} rows without the outcome{where} are too few to fit; it needs {needed}.")
 
 
 def _quick_metrics(model: Model, data: Data, methods: Sequence[str]) -> dict[str, pd.DataFrame]:

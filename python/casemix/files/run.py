@@ -22,6 +22,7 @@ from casemix.terminal import say, stage
 from casemix.variables import require_known
 from casemix.warehouse.project import Project
 
+STALE_GATE = "int_casemix__stale_gate"
 AFTER_FITTING = ["tag:casemix_risk", "tag:casemix_reporting", models.SEED.name, validations.SEED.name]
 
 
@@ -44,13 +45,29 @@ def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, ea
             if fit and not earlier:
                 fit_models(project, [], ALL_DATES, held_out=True)
             with stage("Computed the risks and ratios") as on_progress:
-                project.build("--select", *AFTER_FITTING, on_progress=on_progress)
+                project.build("--select", *AFTER_FITTING, "--exclude", STALE_GATE, on_progress=on_progress)
+            stale = _stale_models(project)
             with stage("Drew the report"):
                 write_report(project, draft / REPORT)
             show_quality(project)
             summarise(project)
     say(f"Tables: {out / DATABASE}")
     say(f"Report: {out / REPORT}", style="bold")
+    if stale:
+        raise stale
+
+
+def _stale_models(project: Project) -> CasemixError | None:
+    """What the gate says of stale models. While another model has risks, the run's outputs are worth keeping."""
+    statuses = set(project.query(f"select status from {project.relation('casemix__models')}")["status"])
+    try:
+        if "stale" in statuses:
+            project.build("--select", STALE_GATE)
+    except CasemixError as error:
+        if "active" not in statuses:
+            raise
+        return error
+    return None
 
 
 def _prepare_seeds(draft: Path, earlier: Path | None) -> None:
@@ -60,10 +77,11 @@ def _prepare_seeds(draft: Path, earlier: Path | None) -> None:
     metrics = validations.SEED.read(store.folder)
     if earlier:
         theirs = ModelStore.read(earlier / SEEDS)
-        if not theirs.in_use({}):
+        if not theirs.versions:
             raise CasemixError(f"{earlier} has no fitted models. Give --models the --out of a run that fitted some.")
         store.versions |= theirs.versions
-        store.latest |= theirs.latest
+        # A later run there that fitted nothing has set its models aside, and then each one's last version serves.
+        store.latest |= theirs.latest if theirs.in_use({}) else dict(theirs.versions.keys())
         metrics = [row for row in metrics if row[:2] not in theirs.versions] + validations.SEED.read(theirs.folder)
         shutil.copytree(theirs.folder / "cards", store.folder / "cards", dirs_exist_ok=True)
         if groups := imported.SEED.read(theirs.folder):

@@ -76,12 +76,17 @@ def _completed(sample: Sample, step: Step) -> tuple[list[Sample], dict[str, NDAr
 
 
 def _ranges(sample: Sample) -> NDArray:
-    """(2, 1 + p) the least value of each plain number or measured value, and the way to its greatest."""
+    """(2, 1 + p) a bound below each plain number or measured value, and the way to one above it.
+
+    The least and the greatest value are single patients', so they are rounded outwards to one digit of the range.
+    """
     ranges = np.full((2, 1 + len(sample.columns)), np.nan)
     for j, (term, _) in enumerate(sample.columns):
         if term.kind in ("number", "values") and not term.by:
-            low = np.nanmin(sample.x[:, j])
-            ranges[:, 1 + j] = low, np.nanmax(sample.x[:, j]) - low
+            least, greatest = np.nanmin(sample.x[:, j]), np.nanmax(sample.x[:, j])
+            unit = 10 ** np.floor(np.log10(greatest - least or 1))
+            low, high = unit * np.floor(least / unit), unit * np.ceil(greatest / unit)
+            ranges[:, 1 + j] = low, high - low
     return ranges
 
 

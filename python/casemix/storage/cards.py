@@ -41,7 +41,7 @@ def write_card(folder: Path, model: Model) -> Path:
             _table(["Var", "Value"], ((f"casemix_{k}", v) for k, v in depends_on["settings"].items())),
         ),
         *_section("Mapping versions", _table(["Map", "Version"], depends_on["maps"].items())),
-        *_section("Inputs", _bullets(depends_on["inputs"])),
+        *_section("Inputs", _table(["Input", "At the fit"], depends_on["inputs"].items())),
     ]
     path = folder / "cards" / f"{model.name}-{model.version}.md"
     write_atomically(path, "\n\n".join(sections) + "\n")

@@ -108,6 +108,7 @@ class ModelStore:
         return cls(folder, versions, latest)
 
     def add(self, model: Model) -> None:
+        self.versions.pop((model.name, model.version), None)
         self.versions[model.name, model.version] = model
         self.latest[model.name] = model.version
 

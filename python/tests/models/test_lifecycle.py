@@ -8,7 +8,7 @@ import pytest
 from casemix.demo.hospitals import simulate
 from casemix.errors import CasemixError
 from casemix.storage.models import ModelStore
-from support.consumer import table
+from support.consumer import SCORES, table
 
 SEED = "seeds/casemix/casemix_fitted_models.csv"
 RISK = ("--select", "casemix_fitted_models", "tag:casemix_risk")
@@ -88,6 +88,9 @@ def test_a_failed_or_interrupted_fit_leaves_the_last_model(consumer, monkeypatch
 
 def test_recalibration_is_a_new_version_whose_expected_equals_observed(consumer):
     first = version(consumer)
+    assert (
+        "no rows with a known outcome" in consumer.casemix("recalibrate", "kp_inpatient", "--from", "2030-01-01").output
+    )
     assert consumer.casemix("recalibrate", "kp_inpatient", "--from", "2024-07-01").status == 0
     assert version(consumer) != first
     risks = consumer.build(*RISK).query(
@@ -145,6 +148,24 @@ def test_a_change_of_inputs_or_settings_builds_scores_but_no_risk(consumer, chan
     assert consumer.casemix("fit", "kp_inpatient", "--vars", str(change).replace("None", "null")).status == 0
     assert scored_versions(consumer.build(*RISK, **change)) == {version(consumer)}
     assert ("laps" in set(consumer.read("casemix__coefficients")["term"])) == ("casemix_labs" not in change)
+
+
+def test_an_input_or_a_code_system_that_the_fit_never_saw_makes_a_model_stale(consumer, tables):
+    consumer.warehouse.load("diagnoses", tables["diagnoses"].assign(code="038.9", code_system="icd9cm"))
+    with pytest.raises(CasemixError, match="fitted without diagnoses in ICD-9"):
+        consumer.build(*REBUILD)
+
+    consumer.warehouse.load("diagnoses", tables["diagnoses"].drop(columns="present_on_admission"))
+    assert consumer.build(*SCORES).casemix("fit", "kp_inpatient").status == 0
+    consumer.warehouse.load("diagnoses", tables["diagnoses"])
+    with pytest.raises(CasemixError, match=r"fitted without diagnoses\.present_on_admission"):
+        consumer.build(*REBUILD)
+
+
+def test_a_second_try_does_not_get_past_the_quality_gate(consumer):
+    empty_window = "{casemix_lab_hours_before: 96, casemix_lab_hours_after: -48}"
+    for _ in range(2):
+        assert "No result is in the window" in consumer.casemix("fit", "kp_inpatient", "--vars", empty_window).output
 
 
 def test_a_new_map_must_be_accepted_unless_the_model_does_not_use_it(consumer):

@@ -123,6 +123,9 @@ def test_scoring_fills_a_missing_value_from_the_seed(coefficients, risks, stays)
     log_odds = ((values - terms["center"]) / terms["scale"] * terms["estimate"]).sum(axis=1)
     np.testing.assert_allclose(risks["imputed"]["predicted_risk"], expit(log_odds), atol=1e-9)
     assert terms.loc["pulse", "fill"] == pytest.approx(80, abs=1)
+    least, greatest = terms.loc["pulse", "center"], terms.loc["pulse", ["center", "scale"]].sum()
+    assert least % 10 == greatest % 10 == 0, "the bounds of the scale must be no patient's values"
+    assert least <= stays["pulse"].min() and stays["pulse"].max() <= greatest
 
 
 def test_a_shipped_model_with_another_outcome(coefficients, risks, stays):

@@ -118,15 +118,18 @@ def test_the_pediatric_and_infarction_derivations_find_the_planted_terms(query):
 def test_earlier_models_predict_without_fitting_and_without_the_outcome(out, query, tmp_path):
     inputs = tmp_path / "inputs"
     inputs.mkdir()
-    for name in ("encounters", "diagnoses", "labs", "procedures", "surgeries", "vitals"):
-        columns = "* replace (null::boolean as died_in_hospital)" if name == "encounters" else "*"
+    for name in ("encounters", "diagnoses", "labs", "surgeries", "vitals"):
+        columns = "* exclude (died_in_hospital, death_date)" if name == "encounters" else "*"
         key = "surgery_id" if name == "vitals" else "encounter_id"
         duckdb.sql(
             f"select {columns} from '{out}/demo_inputs/{name}.parquet' where {key} like 'casemix-demo-77%'"
         ).to_parquet(str(inputs / f"{name}.parquet"))
     result = casemix("run", inputs, "--out", tmp_path / "out", "--models", out)
-    assert result.status == 0, result.output
     assert "Fitted" not in result.output
+    # Without procedures the models that need them are stale, and the others' outputs are still written.
+    assert result.status == 1
+    assert "kp_pimr has no risks" in result.output and "pediatric_1y has no risks" not in result.output
+    assert (tmp_path / "out" / "report.html").exists()
 
     sql = """
         select encounter_id, predicted_risk from casemix__mortality_risk

@@ -48,6 +48,7 @@ HISTORY = table("""
     earlier,p,2024-01-01,2024-01-05
     index,p,2024-07-23,2024-07-25
     overlapping,p,2024-07-20,2024-07-26
+    still open,p,2024-07-10,
     later,p,2024-07-28,2024-07-30
     uncoded,p,2024-08-10,2024-08-11
     stranger,q,2024-07-01,2024-07-02
@@ -58,6 +59,7 @@ HISTORY_DIAGNOSES = table("""
     earlier,F03.90,false,N
     index,J18.9,true,Y
     overlapping,B20,false,Y
+    still open,K72.10,false,Y
     later,C78.0,false,Y
     stranger,N18.4,false,Y
 """).assign(code_system="icd10cm")

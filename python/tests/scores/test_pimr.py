@@ -23,6 +23,7 @@ STAYS = table("""
     principal's day,emergent,7
     first day,emergent,11
     no dates,emergent,16
+    one undated,emergent,11
 """)
 PROCEDURES = table("""
     encounter_id,code,code_system,performed_at,is_principal
@@ -43,6 +44,8 @@ PROCEDURES = table("""
     principal's day,1OT52,cci,2024-01-02 01:00:00,false
     first day,1HZ30,cci,2024-01-01,false
     first day,1GZ31,cci,2024-01-02,false
+    one undated,1HZ30,cci,,false
+    one undated,3GY10,cci,2024-01-01,false
     no dates,1HZ30,cci,,false
     no dates,1GZ31,cci,,false
 """)
