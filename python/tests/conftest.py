@@ -9,6 +9,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("slow_on_postgres") and "[postgres" in item.name:
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="module", params=os.environ.get("CASEMIX_TEST_WAREHOUSES", "duckdb,postgres").split(","))
 def warehouse(request):
     return request.param

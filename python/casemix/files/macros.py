@@ -29,6 +29,7 @@ class Macros:
             "ref": lambda _package, name: name,
             "execute": True,
             "graph": {},
+            "model": {"package_name": "casemix", "resource_type": "macro"},
             "modules": {"re": re},
             "run_query": self._run_query,
             "exceptions": {"raise_compiler_error": _fail},

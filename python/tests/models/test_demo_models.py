@@ -11,6 +11,8 @@ from casemix.statistics.learner import Learner
 from casemix.storage.models import ModelStore
 from casemix.warehouse.project import Project
 
+pytestmark = pytest.mark.slow_on_postgres
+
 MODELS = ["kp_inpatient", "pooled_inpatient", "kp_pimr", "pimr_local", "pediatric_1y", "ami_30d"]
 
 

@@ -6,6 +6,8 @@ import pytest
 from casemix.warehouse.project import Project
 from support.consumer import SCORES, table
 
+pytestmark = pytest.mark.slow_on_postgres
+
 # The 30-day outcome by followed_until, and with a register that is complete through 2024-06-30.
 STAYS = table("""
     encounter_id,patient_id,admitted_at,discharged_at,died_in_hospital,death_date,followed_until,followed,registered

@@ -10,6 +10,8 @@ from casemix.errors import CasemixError
 from casemix.storage.models import ModelStore
 from support.consumer import SCORES, table
 
+pytestmark = pytest.mark.slow_on_postgres
+
 SEED = "seeds/casemix/casemix_fitted_models.csv"
 RISK = ("--select", "casemix_fitted_models", "tag:casemix_risk")
 REBUILD = ("--select", "+casemix__mortality_risk", "+int_casemix__stale_gate")

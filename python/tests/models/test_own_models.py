@@ -11,6 +11,8 @@ from casemix.modelling import ALL_DATES, fit_models
 from casemix.warehouse.project import Project
 from support.consumer import table
 
+pytestmark = pytest.mark.slow_on_postgres
+
 SIZE = 4_000
 MODELS = {
     "readmission": {

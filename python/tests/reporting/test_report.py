@@ -10,6 +10,8 @@ from casemix.errors import CasemixError
 from casemix.warehouse.project import Project
 from support.risks import REPORTING, load_risks, reporting_consumer, simulate
 
+pytestmark = pytest.mark.slow_on_postgres
+
 SCRIPT = "<script>console.error('ran')</script>"
 NAMES = [SCRIPT, "=1+1", "$x^$ </svg> 病院 {{ 7 * 7 }}"]
 METRICS = [

@@ -7,6 +7,8 @@ from scipy.optimize import linprog
 
 from support.risks import REPORTING, by_period, load_risks, reporting_consumer, simulate, with_period
 
+pytestmark = pytest.mark.slow_on_postgres
+
 # Stays at each facility, and the days that they span. Each ends in a few stragglers of a new year.
 NETWORKS = {
     "mixed": ({f"h{n}": int(20 * 1.6**n) for n in range(12)} | {None: 40}, 369),
