@@ -22,6 +22,8 @@ casemix_values:
     transferred_in: {Transfer from a hospital: yes, "*": no}
     transferred_out: {short_term: yes, "*": no}
 casemix_models:
+  kp_inpatient: {enabled: false}
+  pooled_inpatient: {enabled: false}
   # Intubation, ventilation and resuscitation are what is done for the dying, so they leak the outcome.
   pimr_without_rescue:
     extends: pimr_local

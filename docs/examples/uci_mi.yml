@@ -22,6 +22,8 @@ casemix_passthrough: &findings [
   K_BLOOD, GIPER_NA, NA_BLOOD, ALT_BLOOD, AST_BLOOD, KFK_BLOOD, L_BLOOD, ROE, TIME_B_S
 ]
 casemix_models:
+  kp_inpatient: {enabled: false}
+  pooled_inpatient: {enabled: false}
   infarction_death:
     outcome: died_in_hospital
     terms: [age_years, sex, number: *findings]

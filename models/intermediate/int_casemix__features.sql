@@ -21,7 +21,8 @@ select
     cast(encounters.discharged_at as date) as discharge_date,
     diagnosis_groups.diagnosis_group,
     diagnosis_groups.body_system,
-    {{ casemix.code_label('diagnosis_groups.principal_code_system', 'diagnosis_groups.principal_code') }} as principal_code,
+    {{ casemix.code_label('diagnosis_groups.principal_code_system', 'diagnosis_groups.principal_code') }}
+        as principal_code,
     {{ casemix.code_label('diagnosis_groups.principal_code_system', 'substr(diagnosis_groups.principal_code, 1, 3)') }}
         as principal_category,
     infarctions.site as infarct_site,
@@ -29,8 +30,11 @@ select
         charlson.{{ score }},
     {% endfor %}
     charlson.age_points as charlson_age_points,
-    {% for column in casemix.condition_columns(['elixhauser']) %}
-        elixhauser.{{ column }} as {{ column if column.startswith('elixhauser') else 'elixhauser_' ~ column }},
+    elixhauser.elixhauser_van_walraven,
+    elixhauser.elixhauser_swiss,
+    elixhauser.elixhauser_count,
+    {% for condition in casemix.conditions().elixhauser.names %}
+        elixhauser.{{ condition }} as elixhauser_{{ condition }},
     {% endfor %}
     {% for name in casemix.own_code_sets() %}
         code_sets.{{ casemix.identifier(name) }},

@@ -8,14 +8,16 @@
 
 with stays as (
     select
-        encounter_id,
-        followed_until,
-        discharged_at,
-        coalesce('p' || patient_id, 'e' || encounter_id) as patient_key,
-        cast(coalesce(discharged_at, admitted_at) as date) as last_seen_on,
-        coalesce(case when died_in_hospital then cast(discharged_at as date) end, death_date) as died_on,
+        encounters.encounter_id,
+        encounters.followed_until,
+        encounters.discharged_at,
+        coalesce('p' || encounters.patient_id, 'e' || encounters.encounter_id) as patient_key,
+        cast(coalesce(encounters.discharged_at, encounters.admitted_at) as date) as last_seen_on,
+        coalesce(
+            case when encounters.died_in_hospital then cast(encounters.discharged_at as date) end, encounters.death_date
+        ) as died_on,
         case
-            when died_in_hospital or {{ casemix.is_unreadable('encounters', ['death_date']) }} then 1 else 0
+            when encounters.died_in_hospital or {{ casemix.is_unreadable('encounters', ['death_date']) }} then 1 else 0
         end as may_have_died
     from {{ ref('casemix__encounters') }} as encounters
 ),
@@ -54,10 +56,15 @@ select
     data_span.follow_up_ends,
     case
         when patients.died_on is not null then patients.died_on
-        when patients.may_have_died = 0 then {{ 'data_span.follow_up_ends' if register_date else 'patients.last_seen_on' }}
+        when
+            patients.may_have_died = 0
+            then {{ 'data_span.follow_up_ends' if register_date else 'patients.last_seen_on' }}
     end as known_until,
-    coalesce({{ casemix.dialect_sql('days_between', 'patients.previous_discharge', 'patients.discharged_at') }} > 730, true)
+    coalesce(
+        {{ casemix.dialect_sql('days_between', 'patients.previous_discharge', 'patients.discharged_at') }} > 730, true
+    )
         as is_index_discharge,
-    {{ casemix.dialect_sql('days_between', 'data_span.first_discharge', 'patients.discharged_at') }} < 730 as has_short_history
+    {{ casemix.dialect_sql('days_between', 'data_span.first_discharge', 'patients.discharged_at') }}
+    < 730 as has_short_history
 from patients
 cross join data_span

@@ -20,7 +20,8 @@ candidates as (
         procedures.unreadable_columns,
         rank() over (
             partition by procedures.encounter_id, procedures.surgery_id, procedures.performed_at
-            order by case when procedures.performed_at between surgeries.started_at and surgeries.ended_at then 1 else 2 end
+            order by
+                case when procedures.performed_at between surgeries.started_at and surgeries.ended_at then 1 else 2 end
         ) as closeness
     from surgeries
     inner join {{ ref('stg_casemix__procedures') }} as procedures on surgeries.encounter_id = procedures.encounter_id

@@ -4,17 +4,17 @@
 -- them, could itself be shown; or if nothing is hidden.
 with periods as (
     select
-        model_name,
-        period_grain,
-        period_start,
+        cells.model_name,
+        cells.period_grain,
+        cells.period_start,
         {{ casemix.whole_sum('encounters') }} as encounters,
         {{ casemix.whole_sum('observed') }} as observed,
         sum(expected) as expected
     from ({{ casemix.of_lead_model('int_casemix__period_cells') }}) as cells
-    group by model_name, period_grain, period_start
+    group by cells.model_name, cells.period_grain, cells.period_start
     having
-        count(case when facility_id is null and is_shown then 1 end) = 1
-        or sum(case when is_shown then 0 else cells.encounters end) = 0
+        count(case when cells.facility_id is null and cells.is_shown then 1 end) = 1
+        or sum(case when cells.is_shown then 0 else cells.encounters end) = 0
 )
 
 select

@@ -20,7 +20,8 @@ with days as (
 walked as (
     select
         *,
-        {{ casemix.cast_to('bigint', 'row_number() over (partition by series order by discharge_date)') }} as day_number,
+        {{ casemix.cast_to('bigint', 'row_number() over (partition by series order by discharge_date)') }}
+            as day_number,
         sum(weight) over (partition by series order by discharge_date rows unbounded preceding) as level_after
     from days
 )

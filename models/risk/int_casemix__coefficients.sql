@@ -10,10 +10,10 @@ select
     stored.step,
     stored.stratum,
     stored.term,
-    stored.level,
     {% for field in fields %}
-        max(case when stored.field = '{{ field }}' then stored.number_value end) as {{ field }}{{ ',' if not loop.last }}
+        max(case when stored.field = '{{ field }}' then stored.number_value end) as {{ field }},
     {% endfor %}
+    stored.level
 from {{ ref('stg_casemix__fitted_models') }} as stored
 inner join {{ ref('casemix__models') }} as models
     on stored.model_name = models.model_name and stored.model_version = models.model_version

@@ -3,7 +3,8 @@
 -- Fails the job for a stale model. Nothing is downstream, so the scores and every other model still build.
 {% set models = ref('casemix__models') %}
 {% set reasons = [] %}
-{% for row in casemix.fetch(models, 'select model_name, reason from ' ~ models ~ " where status = 'stale'") | sort(attribute='model_name') %}
+{% set query = 'select model_name, reason from ' ~ models ~ " where status = 'stale'" %}
+{% for row in casemix.fetch(models, query) | sort(attribute='model_name') %}
     {% do reasons.append(row.model_name ~ ' has no risks: ' ~ row.reason) %}
 {% endfor %}
 {% if reasons %}

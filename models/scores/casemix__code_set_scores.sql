@@ -14,6 +14,8 @@ with categories as (
     group by encounter_id, code_set, category
 ),
 
+-- Without code sets nothing is left to select but the key, which the linter takes for a mistake.
+-- noqa: disable=LT02,LT09,ST11
 totals as (
     select
         encounter_id

@@ -4,11 +4,18 @@
 {% for code_set, conditions in casemix.conditions().items() %}
     {% for score, points in conditions.scores.items() %}
         {% for name in conditions.names %}
-            {% do weights.append([score, code_set, name, points[loop.index0], conditions.replaced_by.get(name, name)]) %}
+            {% set contest = conditions.replaced_by.get(name, name) %}
+            {% do weights.append([score, code_set, name, points[loop.index0], contest]) %}
         {% endfor %}
     {% endfor %}
 {% endfor %}
-{% set maximised = casemix.own_code_sets().values() | selectattr('combine', 'eq', 'max') | map(attribute='code_set') | list %}
+{% set maximised, is_scored = [], [] %}
+{% for name, code_set in casemix.own_code_sets().items() %}
+    {% do maximised.extend([name] if code_set.combine == 'max' else []) %}
+    {% do is_scored.append(
+        'matches.code_set = ' ~ casemix.literal(name) ~ ' and scores.' ~ casemix.identifier(name) ~ ' is not null'
+    ) %}
+{% endfor %}
 {% set published = casemix.union_of_code_sets(casemix.conditions()) %}
 {% set stays = ref('casemix__encounters') %}
 
@@ -51,11 +58,7 @@ coded as (
         matches.weight as strength
     from {{ casemix.matched_own_codes() }} as matches
     inner join {{ ref('casemix__code_set_scores') }} as scores on matches.encounter_id = scores.encounter_id
-    where
-        false
-        {% for name in casemix.own_code_sets() %}
-            or (matches.code_set = {{ casemix.literal(name) }} and scores.{{ casemix.identifier(name) }} is not null)
-        {% endfor %}
+    where {{ is_scored | join(' or ') or 'false' }}
 
     union all
 
@@ -100,8 +103,8 @@ ranked_codes as (
                 strength desc,
                 case when source_encounter_id = encounter_id then 1 else 2 end,
                 case when source = 'local' then 2 else 1 end,
-                clean_code,
-                source_encounter_id
+                clean_code asc,
+                source_encounter_id asc
         ) as preference
     from coded
 ),
@@ -110,7 +113,7 @@ ranked_results as (
     select
         *,
         row_number() over (
-            partition by encounter_id, measure order by points desc nulls first, collected_at, si_value
+            partition by encounter_id, measure order by points desc nulls first, collected_at asc, si_value asc
         ) as preference
     from ({{ casemix.lab_points(ref('stg_casemix__labs'), casemix.admission_windows(stays)) }}) as lab_points
 )

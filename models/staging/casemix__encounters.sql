@@ -20,7 +20,8 @@ aged as (
 select
     {% for name in casemix.contract().encounters.columns %}
         {% if name == 'age_years' %}
-            coalesce(age_years, case when age_from_birth_date between 0 and 125 then age_from_birth_date end) as age_years,
+            coalesce(age_years, case when age_from_birth_date between 0 and 125 then age_from_birth_date end)
+                as age_years,
         {% elif name == 'died_in_hospital' and source and name not in source.columns and 'death_date' in source.columns %}
             case
                 when discharged_at is not null and not {{ casemix.is_unreadable('aged', ['death_date']) }}

@@ -4,6 +4,7 @@ import random
 
 import duckdb
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +13,8 @@ from casemix.errors import CasemixError
 from casemix.files.macros import Macros
 from casemix.files.reader import load_table
 from support.consumer import SCORES
+
+pytestmark = pytest.mark.slow_on_postgres
 
 STAYS = 600
 HARMLESS = [str.upper, str.lower, " {} ".format, "{}\r\n".format, "\xa0{}\t".format]

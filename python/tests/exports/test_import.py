@@ -8,6 +8,8 @@ from casemix.importing import import_ccsr
 from casemix.storage.imported import SEED
 from support.consumer import SHARED_DATA, needs_shared_data
 
+pytestmark = pytest.mark.slow_on_postgres
+
 # Laid out as AHRQ's, with groups of our own choosing. We ship A41.9 as INF002 and I50.9 as CIR019.
 AHRQ = """'ICD-10-CM CODE','ICD-10-CM CODE DESCRIPTION','Default CCSR CATEGORY IP','CCSR CATEGORY 1','CCSR CATEGORY 2'
 'A419',"Sepsis, unspecified",'INF002','INF002',' '

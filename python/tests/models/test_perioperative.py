@@ -145,6 +145,7 @@ def test_what_is_learned_later_changes_no_earlier_risk(consumer, first_risks, ta
     np.testing.assert_allclose(latest.loc[moved.index, "risk_change"], moved)
 
 
+@pytest.mark.slow
 def test_the_held_out_c_statistic_rises_to_near_the_true_one(new_consumer):
     tables, true_log_odds = cohort(60_000, 0.02, 0.04)
     consumer = fit(new_consumer("duckdb", tables), "cpm_30d")

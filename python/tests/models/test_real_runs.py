@@ -25,6 +25,7 @@ def c_statistics(out):
     return {(row.model_name, row.method): row.value for row in query(out, sql).itertuples()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "stays", "unknown", "least_c"), [("sao_paulo", 205_499, 9_920, 0.89), ("nhds", 151_551, 3_906, 0.85)]
 )

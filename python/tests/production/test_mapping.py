@@ -152,7 +152,7 @@ def test_one_file_may_feed_several_tables_and_is_loaded_once(tmp_path):
 @needs_shared_data
 @pytest.mark.slow
 def test_nhds_by_the_configuration_in_the_docs(tmp_path):
-    (settings,) = re.findall(r"```yaml\n(# nhds\.yml.*?)```", (REPOSITORY / "docs/inputs.md").read_text(), re.DOTALL)
+    settings = (REPOSITORY / "docs/examples/nhds.yml").read_text()
     result = casemix("run", SHARED_DATA / "nhds/source", "--out", tmp_path, "--no-fit", "--vars", settings)
     assert result.status == 0, result.output
     expected = pd.read_csv(SHARED_DATA / "nhds/expected.csv.gz", dtype={"encounter_id": str}, index_col=0)

@@ -7,6 +7,8 @@ import pytest
 from casemix.errors import CasemixError
 from support.consumer import SHARED_DATA, STAGING, casemix, needs_shared_data, table
 
+pytestmark = pytest.mark.slow_on_postgres
+
 MIMIC = SHARED_DATA / "mimic_iv"
 TUVA = {
     "encounter": table(

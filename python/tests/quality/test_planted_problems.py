@@ -10,6 +10,8 @@ from casemix.errors import CasemixError
 from support.consumer import REPOSITORY
 from support.extracts import PRINCIPAL, Extract
 
+pytestmark = pytest.mark.slow_on_postgres
+
 TOO_MANY_ERRORS = "have an error in their data"
 
 

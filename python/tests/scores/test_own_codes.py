@@ -7,6 +7,8 @@ import pytest
 from casemix.errors import CasemixError
 from support.consumer import REPOSITORY, table
 
+pytestmark = pytest.mark.slow_on_postgres
+
 CODE_SETS = table("""
     code_set,code_system,prefix,category,weight,combine
     charlson,icd10cm,C4A,cancer,,

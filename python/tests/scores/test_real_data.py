@@ -5,7 +5,7 @@ import pytest
 
 from support.consumer import SHARED_DATA, needs_shared_data
 
-pytestmark = needs_shared_data
+pytestmark = [needs_shared_data, pytest.mark.slow_on_postgres]
 
 SCORE_TABLES = ("--select", "+casemix__encounter_scores")
 
