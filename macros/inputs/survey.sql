@@ -61,10 +61,10 @@
 
 {# Whether the identifiers need no cleaning. Only those that are short or oddly spelled get a closer look. #}
 {% macro _ids_are_tidy(rows, column) %}
-    {% set is_plain = casemix.matches(casemix.cast_to('text', column.sql), '^[0-9A-Za-z][^+]{2,}[^.+][0-9A-Za-z]$') %}
-    {% set suspect = 'case when not ' ~ is_plain ~ ' then ' ~ casemix.supplied_text(column) ~ ' end' %}
+    {% set ids = '(select distinct ' ~ casemix.supplied_text(column) ~ ' as id from ' ~ rows ~ ' as supplied)' %}
+    {% set is_plain = casemix.matches('id', '^[0-9A-Za-z][^+]{2,}[^.+][0-9A-Za-z]$') %}
     {% set found = casemix.survey(
-        rows, suspect, {'rounded': '^[0-9]([.,][0-9]+)?e[+][0-9]+$', 'floating': '[.]0$'},
+        ids, 'case when not ' ~ is_plain ~ ' then id end', {'rounded': '^[0-9]([.,][0-9]+)?e[+][0-9]+$', 'floating': '[.]0$'},
         {'suspects': 'sum(case when given is not null then row_count end)'}
     ) %}
     {% if found.rounded %}

@@ -11,15 +11,23 @@
 {% endmacro %}
 
 
-{# The scores of some code sets, and the flags of the first. Each condition is one bit of a number, so that
-   one aggregate collects them all. The lowest bit marks a stay with a code that could not be read. #}
+{# Public. Both in one pass: their scores but charlson_deyo, and flags named charlson_... and elixhauser_... #}
+{% macro comorbidities(diagnoses) %}
+    {{ return(casemix.score_conditions(['charlson', 'elixhauser'], diagnoses, **kwargs)) }}
+{% endmacro %}
+
+
+{# The scores and flags of some code sets; Deyo's gives only its score. Each condition is one bit of a number,
+   so that one aggregate collects them all. The lowest bit marks a stay with a code that could not be read. #}
 {% macro score_conditions(
     code_sets, diagnoses, columns={}, code_system=none, count_principal=none, count_complications=none,
     lookback_days=none, encounters=none, encounter_columns={}
 ) %}
     {%- set conditions = casemix.conditions() %}
-    {%- set bits = {} %}
+    {%- set flagged = code_sets | reject('eq', 'charlson_deyo') | list %}
+    {%- set bits, prefixes = {}, {} %}
     {%- for code_set in code_sets %}
+        {%- do prefixes.update({code_set: '' if flagged == [code_set] else code_set ~ '_'}) %}
         {%- for name in conditions[code_set].names %}
             {%- do bits.update({(code_set, name): 2 ** (bits | length + 1)}) %}
         {%- endfor %}
@@ -90,7 +98,7 @@
             encounter_id
             {%- for (code_set, name), value in bits.items() %},
             {%- set severe = bits.get((code_set, conditions[code_set].replaced_by.get(name)), 0) %}
-            case when mask is null then null when {{ casemix.dialect_sql('bit_and', 'mask', value + severe) }} = {{ value }} then 1 else 0 end as {{ code_set ~ '__' if code_set != code_sets[0] }}{{ name }}
+            case when mask is null then null when {{ casemix.dialect_sql('bit_and', 'mask', value + severe) }} = {{ value }} then 1 else 0 end as {{ prefixes[code_set] }}{{ name }}
             {%- endfor %}
         from (
             select encounter_id, case when {{ casemix.dialect_sql('bit_and', 'mask', 1) }} = 0 then mask end as mask
@@ -103,12 +111,12 @@
         {%- for code_set in code_sets %}
         {%- for score, weights in conditions[code_set].scores.items() %},
         {% for name, weight in zip(conditions[code_set].names, weights) if weight -%}
-        {{ ' + ' if not loop.first }}{{ weight }} * {{ code_set ~ '__' if code_set != code_sets[0] }}{{ name }}
+        {{ ' + ' if not loop.first }}{{ weight }} * {{ prefixes[code_set] }}{{ name }}
         {%- endfor %} as {{ score }}
         {%- endfor %}
         {%- endfor %}
-        {%- for name in conditions[code_sets[0]].names %},
-        {{ name }}
+        {%- for code_set, name in bits if code_set in flagged %},
+        {{ prefixes[code_set] }}{{ name }}
         {%- endfor %}
     from flags
 {% endmacro %}

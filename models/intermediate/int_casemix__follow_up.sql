@@ -3,7 +3,7 @@
 -- What a patient's other stays add to each stay. A stay with no patient_id is a patient of its own.
 {% set register_date = casemix.setting('deaths_complete_through') %}
 {% if register_date and not modules.re.fullmatch('[0-9]{4}-[0-9]{2}-[0-9]{2}', register_date | string) %}
-    {% do casemix.fail('casemix_deaths_complete_through must be a date such as 2024-12-31, not ' ~ register_date ~ '.') %}
+    {% do casemix.fail('casemix_deaths_complete_through must be a date like 2024-12-31, not ' ~ register_date ~ '.') %}
 {% endif %}
 
 with stays as (

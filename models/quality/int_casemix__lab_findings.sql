@@ -99,7 +99,8 @@ union all
 ) }}
 union all
 {{ casemix.findings_where(
-    'labs', 'unseen_tests', {'test_never_seen': 'exists (select 1 from tests)'}, encounter_id='null', detail='measure', row_count='0'
+    'labs', 'unseen_tests', {'test_never_seen': 'exists (select 1 from tests)'},
+    encounter_id='null', detail='measure', row_count='0'
 ) }}
 union all
 {{ casemix.findings_where('labs', contents, {

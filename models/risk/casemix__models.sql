@@ -16,7 +16,8 @@
         {% set reason = casemix.staleness(spec, built_with) %}
         {% set status = 'stale' if reason else 'active' %}
     {% else %}
-        {% set status, reason = 'not_fitted', (resolved.obstacle or 'it has not been fitted: see `casemix fit`') ~ '.' %}
+        {% set status = 'not_fitted' %}
+        {% set reason = (resolved.obstacle or 'it has not been fitted: see `casemix fit`') ~ '.' %}
     {% endif %}
     {% do rows.append([
         name, fitted and fitted.model_version, status == 'active', status, reason, spec.description, spec.grain,

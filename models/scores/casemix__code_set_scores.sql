@@ -15,7 +15,7 @@ with categories as (
 ),
 
 -- Without code sets nothing is left to select but the key, which the linter takes for a mistake.
--- noqa: disable=LT02,LT09,ST11
+-- noqa: disable=LT02,LT05,LT09,ST11
 totals as (
     select
         encounter_id

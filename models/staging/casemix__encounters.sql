@@ -1,7 +1,7 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
 -- depends_on: {{ ref('int_casemix__inputs') }}
-{% set source = casemix.input_source('encounters') %}
+{% set supplied = (casemix.input_source('encounters') or {}).get('columns', {}) %}
 
 with encounters as (
     select distinct * from ({{ casemix.read_input('encounters') }}) as supplied
@@ -22,7 +22,7 @@ select
         {% if name == 'age_years' %}
             coalesce(age_years, case when age_from_birth_date between 0 and 125 then age_from_birth_date end)
                 as age_years,
-        {% elif name == 'died_in_hospital' and source and name not in source.columns and 'death_date' in source.columns %}
+        {% elif name == 'died_in_hospital' and name not in supplied and 'death_date' in supplied %}
             case
                 when discharged_at is not null and not {{ casemix.is_unreadable('aged', ['death_date']) }}
                     then

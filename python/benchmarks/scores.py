@@ -15,17 +15,20 @@ def comorbidity(folder, cases):
     for warehouse, size in cases:
         tables = {"encounters": inputs.encounters(size), "diagnoses": inputs.diagnoses(size)}
         with inputs.project(folder, warehouse, tables) as consumer:
-            for score in ("charlson", "elixhauser"):
+            for score in ("charlson", "elixhauser", "comorbidities"):
                 inputs.add_table(consumer, f"my_{score}", f"{{{{ casemix.{score}(source('raw', 'diagnoses')) }}}}")
             node_seconds(consumer, *SEEDS)
             repeats = REPEATS if warehouse == "duckdb" and size <= 1_000_000 else 1
-            models = ("my_charlson", "my_elixhauser", "+casemix__charlson", "+casemix__elixhauser")
+            models = ("my_comorbidities", "my_charlson", "my_elixhauser", "+casemix__charlson", "+casemix__elixhauser")
             nodes = node_seconds(consumer, "--select", *models, "--exclude", "resource_type:seed", repeats=repeats)
+            together = nodes.pop("my_comorbidities")
             macros = nodes.pop("my_charlson") + nodes.pop("my_elixhauser")
             totals = (
                 consumer.query("""
                 select sum(charlson_index), sum(elixhauser_van_walraven)
-                from my_charlson join my_elixhauser using (encounter_id)
+                from my_comorbidities
+                join my_charlson using (encounter_id, charlson_index)
+                join my_elixhauser using (encounter_id, elixhauser_van_walraven)
             """)
                 .iloc[0]
                 .tolist()
@@ -34,12 +37,13 @@ def comorbidity(folder, cases):
             yield {
                 "Warehouse": warehouse,
                 "Stays": size,
-                "Macros (s)": macros,
+                "One macro (s)": together,
+                "Two macros (s)": macros,
                 "Models, with the gate and encounters (s)": sum(nodes.values()),
                 "pycomorb (s)": python,
-                "pycomorb / macros": ratio(python, macros),
+                "pycomorb / one macro": ratio(python, together),
                 "R comorbidity (s)": r,
-                "R / macros": ratio(r, macros),
+                "R / one macro": ratio(r, together),
             }
 
 
@@ -53,11 +57,10 @@ def _peers(consumer, totals):
                 database.from_arrow(scored.to_arrow()).query(
                     "scored", f"create or replace table theirs_{score} as from scored"
                 )
-            return scored
 
         python, _ = seconds(with_pycomorb, REPEATS)
         theirs = [
-            database.sql(f"select sum(columns('Score$')) from theirs_{score}").fetchall()[0][-1]
+            database.sql(f"select sum(columns('Comorbidity Index')) from theirs_{score}").fetchall()[0][-1]
             for score in ("charlson", "elixhauser")
         ]
         database.sql(COUNTED).to_csv(str(consumer.folder / "counted.csv"))

@@ -23,6 +23,7 @@ MODELS = {
     "my_charlson": f"casemix.charlson(source('raw', 'claims'), {RENAMES})",
     "my_principal_charlson": f"casemix.charlson(source('raw', 'claims'), {RENAMES}, count_principal=true)",
     "my_elixhauser": f"casemix.elixhauser(source('raw', 'claims'), {RENAMES})",
+    "my_comorbidities": f"casemix.comorbidities(source('raw', 'claims'), {RENAMES})",
     "my_groups": f"casemix.ccsr(source('raw', 'claims'), {RENAMES})",
     "my_laps": "casemix.laps(source('raw', 'results'), source('raw', 'stays'))",
     "my_pimr": "casemix.pimr(source('raw', 'interventions'), source('raw', 'stays'), code_system='cci')",
@@ -54,6 +55,8 @@ def test_each_score_is_one_call_and_no_model_of_ours_is_built(new_consumer, ware
     assert column("my_charlson", "charlson_index") == [7, 0]
     assert column("my_principal_charlson", "charlson_index") == [8, 0]
     assert column("my_elixhauser", "elixhauser_van_walraven") == [19, 0]
+    both = ["charlson_index", "elixhauser_van_walraven", "charlson_metastatic_cancer", "elixhauser_heart_failure"]
+    assert consumer.read("my_comorbidities", "encounter_id").loc["a", both].tolist() == [7, 19, 1, 1]
     assert column("my_groups", "diagnosis_group") == ["CIR009", "INF002"]
     assert column("my_laps", "laps") == [10, 0]
     assert column("my_pimr", "pimr") == [0, -4]
