@@ -35,5 +35,5 @@ def commands(folder, cases):
     for name in ("mimic_iv", "nhds", "sao_paulo") if SHARED_DATA.is_dir() else ():
         runs[f"casemix run on {name}"] = (["run", SHARED_DATA / name / "contract", "--out", folder / name], 1)
     for name, (arguments, repeats) in runs.items():
-        seconds, peak = min(command("casemix", *arguments) for _ in range(repeats))
-        yield {"Command": name, "Seconds": seconds, "Peak GB": peak}
+        seconds, _ = min(command("casemix", *arguments) for _ in range(repeats))
+        yield {"Command": name, "Seconds": seconds}

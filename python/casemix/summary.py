@@ -23,10 +23,17 @@ def _show_scores(project: Project) -> None:
 
 def _show_models(project: Project) -> None:
     totals = project.query(f"""
-        select model_name, model_version, count(*) as stays, sum(observed) as observed, sum(predicted_risk) as expected
-        from {project.relation("casemix__mortality_risk")}
-        where status = 'scored' and observed is not null
-        group by model_name, model_version
+        select
+            model_name,
+            count(predicted_risk) as stays,
+            sum(case when predicted_risk is not null then coalesce(observed, 0) else 0 end) as observed,
+            coalesce(sum(case when observed is not null then predicted_risk end), 0) as expected
+        from (
+            select model_name, predicted_risk, observed from {project.relation("casemix__mortality_risk")}
+            union all
+            select model_name, predicted_risk, observed from {project.relation("casemix__latest_surgery_risk")}
+        ) as risks
+        group by model_name
         order by model_name
     """)
     metrics = project.query(f"""
@@ -47,8 +54,9 @@ def _show_models(project: Project) -> None:
         for row in totals.itertuples()
     ]
     if rows:
-        show_table("Models", ["Model", "Stays", "Observed", "Expected", "c apparent", "c held out"], rows)
-        say("On the stays that a model was fitted on, expected equals observed by construction.")
+        show_table("Models", ["Model", "Scored", "Observed", "Expected", "c apparent", "c held out"], rows)
+        say("Observed and expected count the stays with a known outcome, and agree by construction on those fitted on.")
+        say("The c-statistics are from when each model was fitted.")
 
 
 def _show_outliers(project: Project) -> None:
