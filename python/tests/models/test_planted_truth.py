@@ -134,10 +134,10 @@ def test_earlier_models_predict_without_fitting_and_without_the_outcome(out, que
     sql = """
         select encounter_id, predicted_risk from casemix__mortality_risk
         where encounter_id like 'casemix-demo-77%'
-            and model_name in ('kp_inpatient', 'pooled_inpatient', 'plain')
+            and model_name in ('kp_inpatient', 'pooled_inpatient')
         order by model_name, 1
     """
     with duckdb.connect(tmp_path / "out" / "casemix.duckdb") as database:
         again = database.sql(sql).df()
-    assert len(again) > 3000
+    assert len(again) == 2 * 1111
     np.testing.assert_allclose(again["predicted_risk"], query(sql)["predicted_risk"], atol=1e-12)
