@@ -48,6 +48,7 @@ def test_scaling_and_the_mean_equal_doing_both_by_hand():
     labs = values_of(np.column_stack([urea, np.full(500, np.nan)]), ["urea", "never"])
     learner = learner_of(cohort_of(outcome, {"labs": labs}), Term("labs", "values"), imputation="mean", scale=True)
     fit = learner.fit()
-    expected = statsmodels_fit(outcome, np.nan_to_num(urea, nan=np.nanmean(urea)) / 29)
+    # The greatest value is 29, and the scale ends at the next round number.
+    expected = statsmodels_fit(outcome, np.nan_to_num(urea, nan=np.nanmean(urea)) / 30)
     assert_allclose(by_name(fit), expected.params, rtol=1e-6)
     assert_allclose(learner.log_odds(fit)[1], expected.fittedvalues, atol=1e-6)
