@@ -22,6 +22,7 @@ def _show_scores(project: Project) -> None:
 
 
 def _show_models(project: Project) -> None:
+    surgeries = project.relation("casemix__surgery_risk")
     totals = project.query(f"""
         select
             model_name,
@@ -31,7 +32,9 @@ def _show_models(project: Project) -> None:
         from (
             select model_name, predicted_risk, observed from {project.relation("casemix__mortality_risk")}
             union all
-            select model_name, predicted_risk, observed from {project.relation("casemix__latest_surgery_risk")}
+            select model_name, predicted_risk, observed
+            from (select *, max(step) over (partition by model_name) as last_step from {surgeries}) as steps
+            where step = last_step
         ) as risks
         group by model_name
         order by model_name
@@ -56,7 +59,7 @@ def _show_models(project: Project) -> None:
     if rows:
         show_table("Models", ["Model", "Scored", "Observed", "Expected", "c apparent", "c held out"], rows)
         say("Observed and expected count the stays with a known outcome, and agree by construction on those fitted on.")
-        say("The c-statistics are from when each model was fitted.")
+        say("The c-statistics are from when each model was fitted. A model of surgeries is shown at its last step.")
 
 
 def _show_outliers(project: Project) -> None:
