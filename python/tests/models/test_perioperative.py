@@ -7,7 +7,11 @@ from scipy.optimize import brentq
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
+from casemix.cohorts import read_data
 from casemix.demo.operations import simulate_operations
+from casemix.statistics.learner import Learner
+from casemix.storage.models import ModelStore
+from casemix.warehouse.project import Project
 from support.consumer import table
 
 RISK = ("--select", "+casemix_fitted_models", "casemix_validations", "tag:casemix_risk")
@@ -82,6 +86,15 @@ def test_every_step_fits_at_the_papers_size(consumer, first_risks):
     assert scored["predicted_risk"].between(0, 1, inclusive="neither").all()
     assert scored.loc["cpm_30d", 1]["observed"].mean() == pytest.approx(0.0076, abs=0.002)
     assert consumer.read("casemix__coefficients")["estimate"].abs().max() < 15
+
+
+def test_sql_gives_the_risks_that_were_fitted_at_every_step(consumer, first_risks):
+    model = ModelStore.read(consumer.folder / "seeds/casemix").in_use({})["cpm_90d"]
+    with Project(consumer.folder) as project:
+        data = read_data(project, model.spec)
+    for step, log_odds in Learner(data.spec, data.cohort).log_odds(model.fit).items():
+        in_sql = first_risks.loc["cpm_90d", step].dropna(subset=["predicted_risk", "observed"])["predicted_risk"]
+        np.testing.assert_allclose(np.sort(in_sql), np.sort(expit(log_odds[~np.isnan(log_odds)])), rtol=0, atol=1e-9)
 
 
 def test_patients_already_dead_are_left_out_of_the_last_step(first_risks, tables):
