@@ -7,8 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from casemix.errors import CasemixError
-
-METHODS = ("apparent", "bootstrap", "by_facility", "k_fold", "split", "temporal")
+from casemix.statistics.spec import VALIDATION_METHODS
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -70,7 +69,7 @@ def _parser() -> argparse.ArgumentParser:
 
     validate = command("validate", "validate fitted models, and store the results", project)
     validate.add_argument("models", nargs="*", metavar="MODEL", help="default: every fitted model")
-    validate.add_argument("--method", choices=METHODS, help="default: the model's own")
+    validate.add_argument("--method", choices=VALIDATION_METHODS, help="default: the model's own")
     validate.add_argument(
         "--replicates", type=count, metavar="N", help="bootstrap resamples (1,000), or k_fold repeats (1)"
     )

@@ -15,13 +15,13 @@ from casemix.statistics.learner import Learner
 from casemix.statistics.metrics import Metric, aic, compare
 from casemix.statistics.recalibration import recalibrate
 from casemix.statistics.validation import held_out_log_odds, validate
+from casemix.statistics.validation_rows import MIN_COUNT
 from casemix.storage import models, validations
 from casemix.storage.cards import write_card
 from casemix.storage.models import Model, ModelStore
 from casemix.terminal import say, stage
 from casemix.warehouse.project import Project
 
-SMALLEST_COUNT = 5
 Period = dict[str, str | None]
 ALL_DATES: Period = {"from": None, "until": None}
 
@@ -127,7 +127,7 @@ def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
     counts |= {f"Fitted on ({_describe(resolved['period'])})": fitted_on.sum()}
     counts |= {"Events among them": data.cohort.outcome[fitted_on].sum()}
     counts |= {f"Of the cohort, {label}": count for label, count in data.counts.items()}
-    cohort = [(label, f"under {SMALLEST_COUNT}" if 0 < n < SMALLEST_COUNT else f"{n:,}") for label, n in counts.items()]
+    cohort = [(label, f"under {MIN_COUNT}" if 0 < n < MIN_COUNT else f"{n:,}") for label, n in counts.items()]
     return Model.of(resolved, replace(fit, warnings=resolved["warnings"] + fit.warnings), cohort), data
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
+VALIDATION_METHODS = ("apparent", "bootstrap", "by_facility", "k_fold", "split", "temporal")
+
 
 @dataclass(frozen=True)
 class Term:

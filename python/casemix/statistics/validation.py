@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 from casemix.errors import CannotFit, CasemixError
 from casemix.statistics.cohort import Cohort
 from casemix.statistics.fitted import Fit
-from casemix.statistics.spec import Spec
+from casemix.statistics.spec import VALIDATION_METHODS, Spec
 from casemix.statistics.validation_bootstrap import bootstrap
 from casemix.statistics.validation_folds import hold_out
 from casemix.statistics.validation_refits import LogOdds, Progress, Refitter
@@ -22,7 +22,6 @@ from casemix.statistics.validation_rows import (
     summaries,
 )
 
-METHODS = ("apparent", "bootstrap", "by_facility", "k_fold", "split", "temporal")
 BOOTSTRAP_REPLICATES = 1000
 
 
@@ -43,8 +42,8 @@ def validate(
     replicates: resamples for `bootstrap`, or repeats of `k_fold`.
     benchmarks: n rows of other scores to judge on the same rows. Higher means more risk, and NaN unknown.
     """
-    if method not in METHODS:
-        raise CasemixError(f'There is no validation method "{method}". Use one of {", ".join(METHODS)}.')
+    if method not in VALIDATION_METHODS:
+        raise CasemixError(f'There is no validation method "{method}". Use one of {", ".join(VALIDATION_METHODS)}.')
     if replicates is not None and replicates < 1:
         raise CasemixError(f"Validation needs 1 replicate or more, not {replicates}. Ask for more.")
     refitter = Refitter(spec, cohort, fit)

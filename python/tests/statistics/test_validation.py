@@ -15,8 +15,8 @@ from casemix.statistics import validation_refits
 from casemix.statistics.cohort import Cohort
 from casemix.statistics.learner import Learner
 from casemix.statistics.metrics import CONFUSION_CELLS
-from casemix.statistics.spec import Spec, Step, Strata, Term
-from casemix.statistics.validation import METHODS, held_out_log_odds, validate
+from casemix.statistics.spec import VALIDATION_METHODS, Spec, Step, Strata, Term
+from casemix.statistics.validation import held_out_log_odds, validate
 from casemix.statistics.validation_bootstrap import correct_for_optimism, resample
 from casemix.statistics.validation_folds import assign_folds, training_rows
 
@@ -218,7 +218,7 @@ def test_a_step_that_nobody_reached_is_not_reported(method):
     assert set(table.index.get_level_values("step")) == {1}
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", VALIDATION_METHODS)
 def test_no_stored_row_holds_a_small_count(method):
     table = run(SPEC, COHORT, method, replicates=2, folds=2)
     counts = table.value.unstack().reindex(columns=["n", "events", *CONFUSION_CELLS])
