@@ -11,11 +11,12 @@ from threadpoolctl import threadpool_limits
 
 from casemix.cohorts import Data, learn_knots, read_data, read_flow
 from casemix.errors import CannotFit, CasemixError
+from casemix.statistics.counts import MIN_COUNT
 from casemix.statistics.learner import Learner
-from casemix.statistics.metrics import Metric, aic, compare
+from casemix.statistics.metrics import Metric, compare
 from casemix.statistics.recalibration import recalibrate
 from casemix.statistics.validation import held_out_log_odds, validate
-from casemix.statistics.validation_rows import MIN_COUNT
+from casemix.statistics.validation_rows import information_criterion
 from casemix.storage import models, validations
 from casemix.storage.cards import write_card
 from casemix.storage.models import Model, ModelStore
@@ -64,31 +65,32 @@ def compare_models(project: Project, model: Model, other: Model, method: str, **
     ours, theirs = (data.cohort for data in datasets)
     if not (np.array_equal(ours.outcome, theirs.outcome) and np.array_equal(ours.patient, theirs.patient)):
         raise CasemixError(
-            f"{model.name} and {other.name} differ in population or outcome. Compare variants of one model."
+            f"{model.name} and {other.name} differ in population, period or outcome. Compare variants of one model."
         )
+    fitted_by_both = ours.patient_ranks() >= max(data.spec.holdout for data in datasets)
     risks, criteria = [], []
     for each, data, label in zip((model, other), datasets, ("aic", "aic_of_other"), strict=True):
         step = data.spec.steps[-1].number
-        log_odds = Learner(data.spec, data.cohort).log_odds(each.fit)
-        estimated = each.fit.coefficients.query("step == @step and estimate != 0")
-        criteria.append(Metric(label, aic(ours.outcome, expit(log_odds[step]), len(estimated))))
+        log_odds = np.where(fitted_by_both, Learner(data.spec, data.cohort).log_odds(each.fit)[step], np.nan)
+        criteria.append(information_criterion(each.fit, step, ours.outcome, log_odds)._replace(name=label))
         if method != "apparent":
             with stage(f"Held out {each.name} by {method}") as on_progress:
                 log_odds = held_out_log_odds(
                     data.spec, data.cohort, each.fit, method, on_progress=on_progress, **options
-                )
-        risks.append(expit(log_odds[step]))
+                )[step]
+        risks.append(expit(log_odds))
     return [*compare(ours.outcome, risks[1], risks[0]), *criteria]
 
 
 def recalibrate_model(project: Project, model: Model, period: Period, slope: bool) -> Model:
-    data = read_data(project, model.spec | {"period": period})
+    spec = model.spec | {"period": period}
+    data = read_data(project, spec)
     fit = model.fit
     for step, log_odds in Learner(data.spec, data.cohort).log_odds(fit).items():
         if step and not np.isnan(log_odds).all():
             fit = recalibrate(fit, step, data.cohort.outcome, log_odds, slope)
     origin = f"Recalibrated from {model.version} on {_describe(period)}."
-    recalibrated = Model.of(model.spec, replace(fit, notes=[*fit.notes, origin]), model.cohort)
+    recalibrated = Model.of(spec, replace(fit, notes=[*fit.notes, origin]), model.cohort)
     _store(project, [(recalibrated, _quick_metrics(recalibrated, data, ["apparent"]))])
     return recalibrated
 
@@ -145,7 +147,7 @@ def _quick_metrics(model: Model, data: Data, methods: Sequence[str]) -> dict[str
     metrics = {}
     for method in dict.fromkeys(methods):
         try:
-            metrics[method] = _validate(model, data, method)
+            metrics[method] = _validate(model, data, method, just_fitted=True)
         except CasemixError as reason:
             say(f"Skipped the {method} validation of {model.name}: {reason}")
     return metrics

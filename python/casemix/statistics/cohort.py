@@ -1,6 +1,7 @@
 """What the warehouse hands to the statistics: variables and outcomes, and no identifier."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,12 @@ class Items:
 
     names: list[str]
     values: sparse.csc_array
+
+    def only(self, names: list[str]) -> "Items":
+        """These items, in this order. One that is not among ours is absent from every row."""
+        places = pd.Index(self.names).get_indexer(pd.Index(names))
+        empty = sparse.csc_array((self.values.shape[0], 1))
+        return Items(names, sparse.hstack([self.values, empty], format="csc")[:, places])
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,10 @@ class Cohort:
 
     def __len__(self) -> int:
         return len(self.outcome)
+
+    def with_items(self, term: str, names: list[str]) -> Self:
+        """With only these items of one term."""
+        return replace(self, items=self.items | {term: self.items[term].only(names)})
 
     def patient_ranks(self, seed: int = SEED) -> NDArray[np.float64]:
         """(n,) each row's patient at a random place in [0, 1), from which folds and splits are cut."""

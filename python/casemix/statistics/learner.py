@@ -15,6 +15,7 @@ from casemix.statistics.design import Column, columns_of
 from casemix.statistics.estimation import estimate
 from casemix.statistics.fitted import KEY, Fit
 from casemix.statistics.pools import learn_pools, rows_by_stratum
+from casemix.statistics.rarity import rare_columns, without_rare_tests
 from casemix.statistics.remarks import notes_on, warnings_on
 from casemix.statistics.sample import Sample
 from casemix.statistics.scoring import step_log_odds
@@ -100,6 +101,7 @@ class _PreparedStep:
     def fit(self, rows: NDArray, w: NDArray, rejected: set[Column], start: dict, inference: bool) -> Estimates:
         """One stratum: these rows of the cohort, with the weights w."""
         step, is_shrunk = self.step, any(term.shrink for term in self.step.terms)
+        rejected = rejected.union(rare_columns(step.terms, self.cohort, rows, w))
         if is_shrunk and not step.selection:
             return shrink(step, self.cohort, self.risk, rows, w, rejected)
         sample, references = self.design.take(rows, w).contrasts(rejected)
@@ -117,4 +119,5 @@ def _prepare(steps: Sequence[Step], cohort: Cohort) -> Iterator[_PreparedStep]:
         own = {term.name for term in step.terms}
         inherited = [replace(term, candidate=False) for term in terms if step.cumulative and term.name not in own]
         terms = (*inherited, *step.terms)
-        yield _PreparedStep(replace(step, terms=terms), cohort, columns_of(inherited, cohort))
+        common = without_rare_tests(terms, cohort)
+        yield _PreparedStep(replace(step, terms=terms), common, columns_of(inherited, common))

@@ -1,9 +1,7 @@
-"""Do events score above non-events? The c-statistic, its standard errors, and the ROC curve."""
+"""Do events score above non-events? The c-statistic and its standard errors."""
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from sklearn.metrics import roc_curve
 
 
 def concordance(outcome: NDArray, score: NDArray, weights: NDArray | None = None) -> float:
@@ -28,15 +26,6 @@ def hanley_mcneil_error(c: float, events: int, others: int) -> float:
     """The standard error of a c-statistic from the counts alone (Hanley and McNeil 1982)."""
     pairs = (events - 1) * (c / (2 - c) - c**2) + (others - 1) * (2 * c**2 / (1 + c) - c**2)
     return np.sqrt((c * (1 - c) + pairs) / (events * others)) if events and others else np.nan
-
-
-def roc(outcome: NDArray, score: NDArray, points: int = 100) -> pd.DataFrame:
-    """`false_alarm_rate` and `recall` at up to `points` places, evenly spaced along the curve."""
-    if not 0 < outcome.sum() < len(outcome):
-        return pd.DataFrame(columns=["false_alarm_rate", "recall"], dtype=float)
-    false_alarms, recall, _ = roc_curve(outcome, score, drop_intermediate=False)
-    kept = np.unique((false_alarms + recall).searchsorted(np.linspace(0, 2, points)))
-    return pd.DataFrame({"false_alarm_rate": false_alarms[kept], "recall": recall[kept]})
 
 
 def _share_below(scores: NDArray, others: NDArray) -> NDArray:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casemix.statistics.cohort import Cohort
+from casemix.statistics.counts import MIN_COUNT
 from casemix.statistics.design import levels_of
 from casemix.statistics.fitted import UNSTRATIFIED, Fit
 from casemix.statistics.spec import Step, Strata
@@ -14,23 +15,26 @@ MISSING = "missing"
 
 
 def learn_pools(by: Strata, cohort: Cohort, w: NDArray) -> dict[str | None, str]:
-    """The stratum of each level that has a positive weight in w (n,), and under None that of any other level.
+    """The stratum of each level with a weight of MIN_COUNT in w (n,), and under None that of any other level.
 
+    The pool of a rarer level would tell how its few patients fared.
     Every stratum that results has both outcomes, if the whole has.
     """
     levels, codes = levels_of(cohort, by.variable)
     rows, events = (np.bincount(codes, counts, len(levels)) for counts in (w, w * cohort.outcome))
     names, rows, events = (array[rows > 0] for array in (np.array(levels, dtype=object), rows, events))
     rates = events / rows
-    alone = (events >= max(by.min_events, 1)) & (events < rows)
+    named = rows >= MIN_COUNT
+    alone = named & (events >= max(by.min_events, 1)) & (events < rows)
     strata = np.where(names == "", MISSING, names)
     if alone.all():
         unseen = strata[np.argsort(rates, kind="stable")[len(rates) // 2]]
         return {**dict(zip(names, strata, strict=True)), None: unseen}
 
-    median, upper_quartile = np.percentile(rates[~alone], [50, 75])
-    strata[~alone] = np.select([rates > upper_quartile, rates >= median], [HIGH, MIDDLE], LOW)[~alone]
-    unseen = MIDDLE
+    strata[~named] = unseen = MIDDLE
+    if (ranked := named & ~alone).any():
+        median, upper_quartile = np.percentile(rates[ranked], [50, 75])
+        strata[ranked] = np.select([rates > upper_quartile, rates >= median], [HIGH, MIDDLE], LOW)[ranked]
 
     def can_fit(stratum: str) -> bool:
         return 0 < events[strata == stratum].sum() < rows[strata == stratum].sum()
@@ -44,7 +48,7 @@ def learn_pools(by: Strata, cohort: Cohort, w: NDArray) -> dict[str | None, str]
         distance = np.abs(rates[alone] - rates[~alone].mean())
         unseen = neighbours[0] if neighbours else strata[alone][distance.argmin()]
         strata[strata == MIDDLE] = unseen
-    return {**dict(zip(names, strata, strict=True)), None: unseen}
+    return {**dict(zip(names[named], strata[named], strict=True)), None: unseen}
 
 
 def stratum_of_rows(step: Step, fit: Fit, cohort: Cohort) -> tuple[list[str], NDArray]:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from casemix.errors import CannotFit
 from casemix.statistics.calibration import calibration_in_the_large, calibration_line
+from casemix.statistics.counts import fewest
 from casemix.statistics.fitted import INTERCEPT, Fit
 
 MIN_EVENTS = 10
@@ -26,12 +27,12 @@ def recalibrate(fit: Fit, step: int, outcome: NDArray, log_odds: NDArray, slope:
     table.loc[in_step, "estimate"] *= b
     table.loc[intercepts, "estimate"] += a
     table.loc[in_step if slope else intercepts, table.columns.intersection(UNCERTAINTY)] = np.nan
-    note = f"Step {step} was recalibrated on {scored.sum():,} rows, with intercept {a:.3f} and slope {b:.3f}."
+    note = f"Step {step} was recalibrated with intercept {a:.3f} and slope {b:.3f}."
     return replace(fit, coefficients=table, notes=[*fit.notes, note])
 
 
 def _correction(outcome: NDArray, log_odds: NDArray, slope: bool) -> tuple[float, float]:
-    if np.bincount(outcome, minlength=2).min() < MIN_EVENTS:
+    if fewest(outcome) < MIN_EVENTS:
         raise CannotFit(f"Recalibration needs {MIN_EVENTS} deaths and as many survivors. Use a longer period.")
     if not slope:
         return calibration_in_the_large(outcome, log_odds)[0], 1

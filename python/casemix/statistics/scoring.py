@@ -35,6 +35,9 @@ def step_log_odds(fit: Fit, step: Step, cohort: Cohort, risk: NDArray | None) ->
         own = np.flatnonzero(names == term.name)
         if not own.size:
             continue
+        if term.kind == "values":
+            # A fitted test adds its fill even if no row has it now, and no other test need be laid out.
+            cohort = cohort.with_items(term.name, list(dict.fromkeys(levels[own])))
         part = entries(term, cohort, risk)
         place = {level: j for j, level in enumerate(part.levels)}
         own = own[[level in place for level in levels[own]]]

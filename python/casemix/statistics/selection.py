@@ -32,7 +32,9 @@ def information_gain(sample: Sample, cohort: Cohort, *, min_gain: float = 0.01, 
         return _gain(_binned(x[:, places].sum(axis=1), sample.w, bins), sample.y, sample.w)
 
     return sample.columns_in(
-        group for group in sample.candidates() if any(gain(group, sample.columns[j].term) > min_gain for j in group)
+        group
+        for group in sample.candidates()
+        if any(gain(group, term) > min_gain for term in {sample.columns[j].term for j in group})
     )
 
 

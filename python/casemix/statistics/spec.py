@@ -34,7 +34,7 @@ class Strata:
     """One fit for each level of `variable` with `min_events`; the other levels are pooled by event rate."""
 
     variable: str
-    min_events: int = 150
+    min_events: int
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Spec:
-    """A model: its steps in order, the events that it needs, and the share of patients that it never sees."""
+    """A model: its steps in order, and the share of patients that it never sees."""
 
     name: str
     steps: tuple[Step, ...]
-    min_events: int = 30
     holdout: float = 0.0
 
     @classmethod

@@ -6,7 +6,6 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from casemix.errors import CasemixError
 from casemix.statistics.cohort import Cohort
 from casemix.statistics.design import Column
 from casemix.statistics.logistic import Regression, regress
@@ -27,7 +26,7 @@ def stepwise(
     min_rows_per_month: float = 0,
     min_events: int = 0,
     screen: str | None = None,
-    screen_p: float = 1.0,
+    screen_p: float = 0.5,
     events_per_candidate: float = 0,
     drop_negative: bool = False,
     points: bool = False,
@@ -65,9 +64,9 @@ def _months(month: NDArray) -> float:
 
 
 def _rows_of_any_urgency(sample: Sample, rows: NDArray) -> NDArray:
-    """(p,) `rows`, with the items named `<procedure> <urgency>` counted together."""
+    """(p,) `rows`, with the index procedures, named `<procedure> <urgency>`, counted whatever their urgency."""
     procedures = [
-        (term.name, level.rsplit(" ", 1)[0] if level and term.kind == "flags" else level)
+        (term.name, level.rsplit(" ", 1)[0] if level and term.name == "index_procedures" else level)
         for term, level in sample.columns
     ]
     totals: Counter = Counter()
@@ -77,13 +76,11 @@ def _rows_of_any_urgency(sample: Sample, rows: NDArray) -> NDArray:
 
 
 def _screened(sample: Sample, screen: str | None, screen_p: float, events_per_candidate: float) -> list[Column]:
-    if screen not in (None, "none", "adjusted", "chi_squared"):
-        raise CasemixError(f"selection.screen is {screen!r}; use none, adjusted or chi_squared.")
     # Beside the intercept alone, the score test is Pearson's chi-squared.
     model, groups = [] if screen == "chi_squared" else sample.forced(), sample.candidates()
     log_p = score_tests(sample, model, regress(sample.x[:, model], sample.y, sample.w), groups)
     best = np.argsort(log_p, kind="stable")
-    if screen in ("adjusted", "chi_squared"):
+    if screen:
         best = best[log_p[best] < np.log(screen_p)]
     if events_per_candidate:
         best = best[: int(sample.events // events_per_candidate)]

@@ -4,23 +4,15 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from casemix.errors import CannotFit, CasemixError
+from casemix.errors import CannotFit
 from casemix.statistics.cohort import Cohort
+from casemix.statistics.counts import MIN_COUNT, fewest
 from casemix.statistics.fitted import Fit
-from casemix.statistics.spec import VALIDATION_METHODS, Spec
+from casemix.statistics.spec import Spec
 from casemix.statistics.validation_bootstrap import bootstrap
 from casemix.statistics.validation_folds import hold_out
 from casemix.statistics.validation_refits import LogOdds, Progress, Refitter
-from casemix.statistics.validation_rows import (
-    KEY,
-    MIN_COUNT,
-    Judged,
-    calibration,
-    fewest,
-    information_criterion,
-    other_scores,
-    summaries,
-)
+from casemix.statistics.validation_rows import KEY, Judged, calibration, information_criterion, other_scores, summaries
 
 BOOTSTRAP_REPLICATES = 1000
 
@@ -32,6 +24,7 @@ def validate(
     fit: Fit,
     method: str,
     *,
+    just_fitted: bool = False,
     replicates: int | None = None,
     folds: int = 10,
     benchmarks: pd.DataFrame | None = None,
@@ -39,16 +32,15 @@ def validate(
 ) -> pd.DataFrame:
     """Rows of `step`, `subgroup`, `metric`, `value`, `lower_bound` and `upper_bound`; see docs/validation.md.
 
+    just_fitted: `fit` is of this very cohort, so it has not seen the holdout. Other rows give another holdout.
     replicates: resamples for `bootstrap`, or repeats of `k_fold`.
     benchmarks: n rows of other scores to judge on the same rows. Higher means more risk, and NaN unknown.
     """
-    if method not in VALIDATION_METHODS:
-        raise CasemixError(f'There is no validation method "{method}". Use one of {", ".join(VALIDATION_METHODS)}.')
-    if replicates is not None and replicates < 1:
-        raise CasemixError(f"Validation needs 1 replicate or more, not {replicates}. Ask for more.")
     refitter = Refitter(spec, cohort, fit)
     if method in ("apparent", "bootstrap"):
         repeats = [refitter.given(refitter.fitted_rows)]
+    elif method == "split" and spec.holdout and just_fitted:
+        repeats = [refitter.given(~refitter.fitted_rows)]
     else:
         repeats = hold_out(refitter, method, folds, (replicates or 1) if method == "k_fold" else 1, on_progress)
     steps = _reportable_steps(refitter, repeats[0])
@@ -57,7 +49,9 @@ def validate(
     else:
         parts = [_judge(step, repeats, in_sample=method == "apparent") for step in steps]
     if method == "apparent":
-        parts += [step.table(information_criterion(step, repeats[0], fit)) for step in steps]
+        for step in steps:
+            criterion = information_criterion(fit, step.step, step.outcome, step.own(repeats[0]))
+            parts.append(step.table([("overall", [criterion])]))
     if benchmarks is not None:
         parts += [step.table(other_scores(step, benchmarks)) for step in steps]
     return pd.concat(part for part in parts if len(part)).sort_values("step", kind="stable", ignore_index=True)

@@ -16,8 +16,6 @@ ALWAYS_TRAINS, UNUSED = -1, -2
 def hold_out(refitter: Refitter, method: str, folds: int, repeats: int, on_progress: Progress | None) -> list[LogOdds]:
     """For each repeat, each row's log odds from the fit that left its fold out."""
     spec, cohort = refitter.spec, refitter.cohort
-    if method == "split" and spec.holdout:
-        return [refitter.given(~refitter.fitted_rows)]
     assigned = [assign_folds(spec, cohort, method, folds, SEED + repeat) for repeat in range(repeats)]
     held_out = [{step.number: np.full(len(cohort), np.nan) for step in spec.steps} for _ in assigned]
     tasks = [(repeat, fold) for repeat in range(repeats) for fold in np.unique(assigned[repeat]) if fold >= 0]

@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from casemix.statistics.calibration_tables import by_band, by_decile, curve
 from casemix.statistics.cohort import Cohort
+from casemix.statistics.counts import MIN_COUNT, fewest
 from casemix.statistics.fitted import Fit
 from casemix.statistics.metrics import (
     CONFUSION_CELLS,
@@ -26,7 +27,7 @@ from casemix.statistics.validation_refits import LogOdds
 
 KEY = ["step", "subgroup", "metric"]
 COLUMNS = [*KEY, "value", "lower_bound", "upper_bound"]
-MIN_COUNT, MIN_SUBGROUP_COUNT = 5, 10
+MIN_SUBGROUP_COUNT = 10
 SUBGROUP_METRICS = {
     "n",
     "events",
@@ -77,11 +78,6 @@ class Judged:
         return pd.DataFrame(rows, columns=COLUMNS).astype({"value": float})
 
 
-def fewest(outcome: NDArray) -> int:
-    """The events or the non-events, whichever are fewer."""
-    return int(np.bincount(outcome, minlength=2).min())
-
-
 def summaries(judged: Judged, log_odds: LogOdds, in_sample: bool) -> Iterator[Section]:
     """Every metric overall, the gain over a base risk, and the main metrics of each group."""
     outcome, risk = judged.outcome, expit(judged.own(log_odds))
@@ -96,10 +92,10 @@ def summaries(judged: Judged, log_odds: LogOdds, in_sample: bool) -> Iterator[Se
         yield name, [metric for metric in evaluate(outcome[at], risk[at]) if metric.name in SUBGROUP_METRICS]
 
 
-def information_criterion(judged: Judged, log_odds: LogOdds, fit: Fit) -> Iterator[Section]:
+def information_criterion(fit: Fit, step: int, outcome: NDArray, log_odds: NDArray) -> Metric:
     """The parameters are the estimates of the step and its base, less the zeros of reference levels."""
-    estimates = fit.coefficients.loc[fit.coefficients["step"].isin([0, judged.step]), "estimate"]
-    yield "overall", [Metric("aic", aic(judged.outcome, expit(judged.own(log_odds)), estimates.ne(0).sum()))]
+    estimates = fit.coefficients.loc[fit.coefficients["step"].isin([0, step]), "estimate"]
+    return Metric("aic", aic(outcome, expit(log_odds), estimates.ne(0).sum()))
 
 
 def calibration(judged: Judged, log_odds: LogOdds) -> Iterator[Section]:

@@ -24,7 +24,7 @@ HEADLINE_METRICS = [
 ]
 
 
-def write_card(folder: Path, model: Model) -> Path:
+def write_card(folder: Path, model: Model) -> None:
     spec, fit, depends_on = model.spec, model.fit, model.spec["depends_on"]
     outcome = spec["outcome"].get("column") or "death within {death_within_days} days of {of}".format(**spec["outcome"])
     sections = [
@@ -43,9 +43,7 @@ def write_card(folder: Path, model: Model) -> Path:
         *_section("Mapping versions", _table(["Map", "Version"], depends_on["maps"].items())),
         *_section("Inputs", _table(["Input", "At the fit"], depends_on["inputs"].items())),
     ]
-    path = folder / "cards" / f"{model.name}-{model.version}.md"
-    write_atomically(path, "\n\n".join(sections) + "\n")
-    return path
+    write_atomically(folder / "cards" / f"{model.name}-{model.version}.md", "\n\n".join(sections) + "\n")
 
 
 def headlines(metrics: pd.DataFrame) -> list[tuple[str, int, str, str]]:

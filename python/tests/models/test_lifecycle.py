@@ -100,6 +100,10 @@ def test_recalibration_is_a_new_version_whose_expected_equals_observed(consumer)
     )
     assert risks["predicted_risk"].sum() == pytest.approx(risks["observed"].sum(), rel=1e-6)
 
+    assert consumer.casemix("validate", "--method", "apparent").status == 0
+    metrics = consumer.query("select * from casemix__model_metrics where subgroup = 'overall'").set_index("metric")
+    assert metrics.loc[["n", "observed_expected"], "value"].tolist() == pytest.approx([len(risks), 1])
+
 
 def test_validation_lands_in_the_metrics_table_and_on_the_card(consumer):
     result = consumer.casemix("validate", "--method", "bootstrap", "--replicates", "20")

@@ -73,7 +73,7 @@ def test_a_slope_for_each_level_equals_statsmodels():
 
 
 def test_the_card_tells_of_separation_few_events_and_dropped_terms():
-    cohort = cohort_of([1, 1, 0, 0, 0, 0, 0], sex=list("mmmmmff"), laps=0)
+    cohort = cohort_of([1, 1] + [0] * 9, sex=list("mmmmmmfffff"), laps=0)
     fit = learner_of(cohort, SEX, "laps").fit()
     assert fit.notes == [
         "Dropped as constant, collinear or too rare: laps.",
@@ -110,7 +110,7 @@ def test_log_odds_follow_the_formula_from_plain_rows():
         sex=["male", "female", "male", "female"],
     )
     terms = "age", SEX, Term("slope", by="sex"), Term("flags", "flags"), Term("labs", "values")
-    scores = learner_of(cohort, *terms, strata=Strata("group")).log_odds(Fit(table, {1: {"x": "a", None: "b"}}))
+    scores = learner_of(cohort, *terms, strata=Strata("group", 150)).log_odds(Fit(table, {1: {"x": "a", None: "b"}}))
     assert_allclose(scores[1], [-1 + 2 + 0.5 + 0, -1 + 4 + 4, -2 - 3 + 0.25, -2 + 0.25])
 
 

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from casemix.errors import CasemixError
 from casemix.statistics.metrics import aic, compare, concordance, evaluate, fit_to_outcome
-from casemix.statistics.metrics_discrimination import hanley_mcneil_error, roc
+from casemix.statistics.metrics_discrimination import hanley_mcneil_error
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -118,14 +118,6 @@ def test_incomplete_rows_are_left_out():
 def test_bad_input_is_refused(arguments, message):
     with pytest.raises(CasemixError, match=message):
         evaluate(*arguments)
-
-
-def test_the_thinned_roc_curve_keeps_its_ends_and_its_area():
-    points = roc(ROWS.outcome.to_numpy(), ROWS.smooth.to_numpy(), points=40)
-    assert len(points) == 40
-    assert points.iloc[[0, -1]].to_numpy().tolist() == [[0, 0], [1, 1]]
-    area = np.trapezoid(points.recall, points.false_alarm_rate)
-    assert area == approx(R["smooth"]["c_statistic"][0], abs=0.003)
 
 
 def test_weights_count_as_repeated_rows():

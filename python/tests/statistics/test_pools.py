@@ -37,3 +37,10 @@ def test_every_stratum_has_both_outcomes(events, strata, unseen):
 @pytest.mark.parametrize(("events", "stratum"), [(20, HIGH), (60, "missing")])
 def test_the_missing_level_is_like_any_other(events, stratum):
     assert pools_of({"": events, "a": 5})[""] == stratum
+
+
+def test_a_level_of_a_few_rows_is_not_named_and_is_pooled_as_an_unseen_one():
+    group = np.repeat(["a", "b", "c", "died", "four"], [100, 100, 100, 1, 4])
+    outcome = np.r_[np.arange(100) < 1, np.arange(100) < 5, np.arange(100) < 20, 1, 1, 1, 1, 0]
+    pools = learn_pools(Strata("group", 50), cohort_of(outcome, group=group), np.ones(len(group)))
+    assert pools == {"a": LOW, "b": MIDDLE, "c": HIGH, None: MIDDLE}

@@ -44,7 +44,7 @@ def test_a_new_slope_gives_the_risks_of_a_regression_on_the_old_log_odds():
     new = recalibrate(FIT, 1, np.r_[OUTCOME, 1], np.r_[OLD, np.nan], slope=True)
     assert log_odds(new) == approx(sm.Logit(OUTCOME, sm.add_constant(OLD)).fit(disp=0).fittedvalues)
     assert new.coefficients.estimate[0] == -3
-    assert "recalibrated on 1,000 rows" in new.notes[-1]
+    assert "1,000" not in new.notes[-1], "the report prints the notes, and gives no count"
     assert log_odds(FIT) == approx(OLD)
 
 

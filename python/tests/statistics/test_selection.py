@@ -65,8 +65,7 @@ def test_points_are_those_planted_and_share_one_slope():
         ({}, set()),
         ({"min_rows": 10}, {"rare"}),
         ({"min_events": 11}, {"rare", "safe", "graft elective"}),
-        ({"min_rows_per_month": 3}, {"rare"}),
-        ({"min_rows_per_month": 4}, {"rare", "graft elective", "graft emergent"}),
+        ({"min_rows_per_month": 3}, {"rare", "graft elective", "graft emergent"}),
         ({"drop_negative": True}, {"safe"}),
         ({"points": True}, {"rare"}),
         ({"events_per_candidate": 200}, {"rare", "safe", "graft elective"}),
@@ -82,6 +81,15 @@ def test_one_a_month_counts_the_months_spanned(months, expected):
     cohort = counted(graft=(20, 10))
     cohort = replace(cohort, month=24_000.0 + (months - 1) * (np.arange(len(cohort)) % 2))
     assert kept(stepwise_fit(cohort, min_rows_per_month=1)) == expected
+
+
+@pytest.mark.parametrize(("needed", "expected"), [(3, {"graft elective", "graft emergent"}), (4, set())])
+def test_an_index_procedure_is_counted_over_its_urgencies(needed, expected):
+    cohort = counted(graft_elective=(20, 10), graft_emergent=(20, 16))
+    cohort = replace(cohort, items={"index_procedures": cohort.items["flags"]})
+    selection = {"method": "stepwise", "min_rows_per_month": needed}
+    fit = learner_of(cohort, replace(FLAGS, name="index_procedures"), selection=selection).fit()
+    assert set(fit.coefficients["level"].dropna()) == expected
 
 
 def test_the_unadjusted_screen_is_pearsons_test():

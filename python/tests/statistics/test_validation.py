@@ -19,6 +19,7 @@ from casemix.statistics.spec import VALIDATION_METHODS, Spec, Step, Strata, Term
 from casemix.statistics.validation import held_out_log_odds, validate
 from casemix.statistics.validation_bootstrap import correct_for_optimism, resample
 from casemix.statistics.validation_folds import assign_folds, training_rows
+from tests.statistics.cohorts import rows_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -43,7 +44,8 @@ def spec_of(*names, **options):
 
 def run(spec, cohort, method, **options):
     fit = Learner(spec, cohort).fit((cohort.patient_ranks() >= spec.holdout).astype(int))
-    return validate(spec, cohort, fit, method, **options).set_index(["step", "subgroup", "metric"]).sort_index()
+    table = validate(spec, cohort, fit, method, just_fitted=True, **options)
+    return table.set_index(["step", "subgroup", "metric"]).sort_index()
 
 
 def overall(table, step=1):
@@ -160,6 +162,14 @@ def test_a_model_with_a_holdout_is_judged_on_it_and_apparently_on_the_rest():
         assert overall(run(spec, COHORT, method))["c_statistic"] == approx(expected)
 
 
+def test_a_holdout_is_not_trained_on_once_patients_have_been_added():
+    spec, earlier = replace(SPEC, holdout=0.5), rows_of(COHORT, np.arange(570))
+    fit = Learner(spec, earlier).fit((earlier.patient_ranks() >= 0.5).astype(int))
+    test = COHORT.patient_ranks() < 0.5
+    expected = np.where(test, regression(~test), np.nan)
+    assert held_out_log_odds(spec, COHORT, fit, "split")[1] == approx(expected, abs=1e-6, nan_ok=True)
+
+
 def test_pure_noise_does_not_leak_through_pooling_or_readmissions():
     rng = np.random.default_rng(0)
     patients = pd.DataFrame(
@@ -167,7 +177,7 @@ def test_pure_noise_does_not_leak_through_pooling_or_readmissions():
     )
     patient = np.arange(1500).repeat(2)
     cohort = cohort_of(rng.binomial(1, 0.2, 1500)[patient], patients.iloc[patient], patient=patient)
-    spec = spec_of("x", strata=Strata("group"))
+    spec = spec_of("x", strata=Strata("group", 150))
     assert overall(run(spec, cohort, "apparent"))["c_statistic"] > 0.7
     assert overall(run(spec, cohort, "k_fold"))["c_statistic"] == approx(0.5, abs=0.05)
 
@@ -257,8 +267,6 @@ def test_strata_are_those_of_the_given_fit():
         ({"month": np.full(600, np.nan)}, "temporal", {}, "two months"),
         ({"month": (np.arange(600) > 595) * 1.0}, "temporal", {}, "under 5 deaths"),
         ({}, "k_fold", {"folds": 1}, "2 folds"),
-        ({}, "bootstrap", {"replicates": 0}, "1 replicate"),
-        ({}, "jackknife", {}, "no validation method"),
     ],
 )
 def test_what_cannot_be_validated_is_refused(changes, method, options, message):
