@@ -1,15 +1,28 @@
-{# The rows of a query on `relation`, as dicts. None exist yet while dbt parses, or compiles before a build. #}
-{% macro fetch(relation, sql) %}
-    {% if not casemix.is_built(relation) %}
-        {{ return([]) }}
+{# The rows of a query, as dicts. A model's parents are final by the time it compiles, so one run of dbt asks
+   each question once. `graph` is the one object that all its nodes share. #}
+{% macro ask(sql) %}
+    {% set answers = graph.setdefault('casemix_answers_' ~ invocation_id, {}) %}
+    {% if sql not in answers %}
+        {% set table = run_query(sql) %}
+        {% set names = table.column_names | map('lower') | list %}
+        {% set rows = [] %}
+        {% for row in table.rows %}
+            {% do rows.append(dict(zip(names, row))) %}
+        {% endfor %}
+        {% do answers.update({sql: rows}) %}
     {% endif %}
-    {% set table = run_query(sql) %}
-    {% set names = table.column_names | map('lower') | list %}
-    {% set rows = [] %}
-    {% for row in table.rows %}
-        {% do rows.append(dict(zip(names, row))) %}
-    {% endfor %}
-    {{ return(rows) }}
+    {{ return(answers[sql]) }}
+{% endmacro %}
+
+
+{# ask() about `relation`, which has no rows yet while dbt parses, or compiles before a build. #}
+{% macro fetch(relation, sql) %}
+    {{ return(casemix.ask(sql) if casemix.is_built(relation) else []) }}
+{% endmacro %}
+
+
+{% macro any_row(relation, condition='true') %}
+    {{ return(casemix.ask('select 1 as one from ' ~ relation ~ ' as probe where ' ~ condition ~ ' limit 1') | length > 0) }}
 {% endmacro %}
 
 

@@ -6,7 +6,7 @@
     {% for table, contract in casemix.contract().items() %}
         {% set source = casemix.surveyed(table, casemix.input_source(table)) %}
         {% do read.update({table: '(' ~ casemix.read_surveyed(table, source) ~ ')'}) %}
-        {% set has_rows = source is not none and casemix._any_row(source['from'], 'true') %}
+        {% set has_rows = source is not none and casemix.any_row(source['from']) %}
         {% do present.update({table: has_rows}) %}
         {% do columns.extend(source.columns.values() if has_rows else []) %}
         {% for name, column in contract.columns.items() if 'of' not in column %}
@@ -17,15 +17,16 @@
             {% do casemix.check_value_maps(table, source) %}
         {% endif %}
         {% if has_rows and table in ['encounters', 'surgeries'] %}
-            {% do casemix._require_one_row_each(table, source, read[table], contract.required[0][0]) %}
+            {% do casemix._require_one_row_each(table, source, read[table]) %}
         {% elif has_rows and table == 'diagnoses' %}
             {% do casemix.counts_principal(source) %}
-        {% elif has_rows and table == 'code_sets' %}
-            {% do casemix.check_code_sets() %}
-        {% elif has_rows and table == 'point_bands' %}
-            {% do casemix.check_point_bands() %}
         {% endif %}
     {% endfor %}
+    {% if present['encounters.patient_id'] %}
+        {% do casemix._require_real_patients(read.encounters) %}
+    {% endif %}
+    {% do casemix.check_code_sets() %}
+    {% do casemix.check_point_bands() %}
     {% do casemix.require_one_clock(columns) %}
 
     {% do casemix.require_free_names() %}
@@ -38,44 +39,68 @@
         'encounters.died_in_hospital': present['encounters.died_in_hospital']
             or present['encounters.death_date'] and present['encounters.discharged_at'],
         'the simulated stays of the demo': present.encounters
-            and not casemix._any_row(read.encounters, "encounter_id not like 'casemix-demo-%'"),
+            and not casemix.any_row(read.encounters, "encounter_id not like 'casemix-demo-%'"),
         'procedures in CCI': present.procedures
-            and casemix._any_row(read.procedures, casemix.clean_code_system('code_system') ~ " = 'cci'"),
+            and casemix.any_row(read.procedures, casemix.clean_code_system('code_system') ~ " = 'cci'"),
     }) %}
     {# A stray code is no change of system. #}
-    {% set shares = run_query(
+    {% set shares = casemix.ask(
         "select sum(case when code_system like '%9%' then row_count else 0 end) as icd_9, sum(row_count) as all_rows from "
         ~ '(select code_system, count(*) as row_count from ' ~ read.diagnoses ~ ' as probe group by code_system) as systems'
-    ).rows[0] if present.diagnoses else [0, 0] %}
+    )[0] if present.diagnoses else {'icd_9': 0, 'all_rows': 0} %}
     {% do present.update({
-        'diagnoses in ICD-9': 20 * shares[0] > shares[1], 'diagnoses in ICD-10': 20 * (shares[1] - shares[0]) > shares[1],
+        'diagnoses in ICD-9': 20 * shares.icd_9 > shares.all_rows,
+        'diagnoses in ICD-10': 20 * (shares.all_rows - shares.icd_9) > shares.all_rows,
     }) %}
     {{ return(present) }}
 {% endmacro %}
 
 
-{% macro _any_row(relation, condition) %}
-    {{ return(run_query('select 1 as one from ' ~ relation ~ ' as probe where ' ~ condition ~ ' limit 1').rows | length > 0) }}
+{# Encounters or surgeries, each once. A row that is merely repeated is harmless. #}
+{% macro read_once_each(table) %}
+    {% set rows = casemix.read_input(table) %}
+    {% set repeats = casemix.input_source(table) and casemix._key_counts(table, '(' ~ rows ~ ')').repeated %}
+    {{ return('select distinct * from (' ~ rows ~ ') as supplied' if repeats else rows) }}
 {% endmacro %}
 
 
-{# A row that is merely repeated is harmless, so whole rows are compared only once a key repeats. #}
-{% macro _require_one_row_each(table, source, rows, key) %}
-    {% set counts = run_query(
+{% macro _key_counts(table, rows) %}
+    {% set key = casemix.contract()[table].required[0][0] %}
+    {{ return(dict(casemix.ask(
         'select count(*) - count(' ~ key ~ ') as keyless, count(' ~ key ~ ') - count(distinct ' ~ key ~ ') as repeated from ' ~ rows ~ ' as probe'
-    ).rows[0] %}
-    {% if counts[0] %}
-        {% do casemix.fail(table ~ ': ' ~ counts[0] ~ ' rows have no ' ~ key ~ '. Give each one, or leave those rows out.') %}
+    )[0], key=key)) }}
+{% endmacro %}
+
+
+{# Whole rows are compared only once a key repeats. #}
+{% macro _require_one_row_each(table, source, rows) %}
+    {% set counts = casemix._key_counts(table, rows) %}
+    {% set key = counts.key %}
+    {% if counts.keyless %}
+        {% do casemix.fail(table ~ ': ' ~ counts.keyless ~ ' rows have no ' ~ key ~ '. Give each one, or leave those rows out.') %}
     {% endif %}
-    {% set conflicts = counts[1] and run_query(
+    {% set conflicts = counts.repeated and casemix.ask(
         'select count(*) as conflicts from (select ' ~ key ~ ' from (select distinct * from ' ~ rows
         ~ ' as probe) as different group by ' ~ key ~ ' having count(*) > 1) as repeated'
-    ).rows[0][0] %}
+    )[0].conflicts %}
     {% if conflicts %}
         {% set column = source.columns[key].sql %}
         {% do casemix.fail(
             table ~ ': ' ~ conflicts ~ ' ' ~ key ~ ' values have two or more different rows. Keep one row for each. To find them:\n'
             ~ 'select ' ~ column ~ ', count(*) from ' ~ source['from'] ~ ' group by 1 having count(*) > 1'
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# Stays under one stand-in identifier would share their history and their death, and be paired each with each. #}
+{% macro _require_real_patients(encounters) %}
+    {% set limit = 10000 %}
+    {% set stays = '(select count(patient_id) as stays from ' ~ encounters ~ ' as encounters group by patient_id)' %}
+    {% if casemix.any_row(stays, 'stays > ' ~ limit) %}
+        {% do casemix.fail(
+            'encounters: one patient_id has over {:,} stays, so it stands for unknown patients. '.format(limit)
+            ~ 'Leave it blank, or map it to null in casemix_values.'
         ) %}
     {% endif %}
 {% endmacro %}

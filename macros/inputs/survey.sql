@@ -55,13 +55,14 @@
             group by given
         ) as spellings
     {% endset %}
-    {{ return(dict(zip(aggregates | list + conditions | list, run_query(query).rows[0] | map('int')))) }}
+    {{ return(dict(zip(aggregates | list + conditions | list, casemix.ask(query)[0].values() | map('int')))) }}
 {% endmacro %}
 
 
-{# Whether the identifiers need no cleaning. Only those that are short or oddly spelled get a closer look. #}
+{# Whether the identifiers need no cleaning. Only those that are short or oddly spelled get a closer look.
+   Over millions of values, PostgreSQL 15 takes minutes for a `distinct` and seconds for a `group by`. #}
 {% macro _ids_are_tidy(rows, column) %}
-    {% set ids = '(select distinct ' ~ casemix.supplied_text(column) ~ ' as id from ' ~ rows ~ ' as supplied)' %}
+    {% set ids = '(select ' ~ casemix.supplied_text(column) ~ ' as id from ' ~ rows ~ ' as supplied group by 1)' %}
     {% set is_plain = casemix.matches('id', '^[0-9A-Za-z][^+]{2,}[^.+][0-9A-Za-z]$') %}
     {% set found = casemix.survey(
         ids, 'case when not ' ~ is_plain ~ ' then id end', {'rounded': '^[0-9]([.,][0-9]+)?e[+][0-9]+$', 'floating': '[.]0$'},

@@ -28,7 +28,7 @@
         {{ return({'given': casemix.literal(supplied.type == 'date'), 'value': alias}) }}
     {% elif kind == 'comparator' and supplied.type != 'text' %}
         {{ return(casemix.reading(column, none, alias)) }}
-    {% elif is_typed and type == 'double' %}
+    {% elif is_typed and type == 'double' and (supplied.type == 'double' or 'range' in column) %}
         {{ return({'given': casemix.cast_to(type, supplied.sql), 'value': casemix.in_range(alias, column), 'can_fail': true}) }}
     {% elif is_typed and supplied.get('is_zoned') %}
         {{ return({'given': casemix.dialect_sql('to_utc', supplied.sql), 'value': casemix.local_moment(alias, 0, type)}) }}

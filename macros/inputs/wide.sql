@@ -77,7 +77,7 @@
     {% set stack = {'sql': [], 'type': 'text'} %}
     {% for column in columns %}
         {% do stack.sql.append(casemix.supplied_text(column or {'sql': 'null'})) %}
-        {% if name == 'code' and column and column.type != 'text' and casemix._any_row(relation, column.sql ~ ' is not null') %}
+        {% if name == 'code' and column and column.type != 'text' and casemix.any_row(relation, column.sql ~ ' is not null') %}
             {% do stack.update(type=column.type) %}
         {% endif %}
     {% endfor %}

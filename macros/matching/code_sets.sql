@@ -75,7 +75,7 @@
 {%- endmacro %}
 
 
-{# The code sets that are the user's own, not additions to ours: {name: {combine, on_diagnoses}}. #}
+{# The code sets that are the user's own, not additions to ours: {name: {combine, on_diagnoses, on_procedures}}. #}
 {% macro own_code_sets() %}
     {% set seed = casemix.setting('code_sets') %}
     {% set sets = {} %}
@@ -84,7 +84,8 @@
             select
                 code_set,
                 coalesce(min(combine), 'sum') as combine,
-                max(case when applies_to = 'diagnoses' then 1 else 0 end) as on_diagnoses
+                max(case when applies_to = 'diagnoses' then 1 else 0 end) as on_diagnoses,
+                max(case when applies_to = 'procedures' then 1 else 0 end) as on_procedures
             from {{ casemix.local_code_sets() }} as local_codes
             where code_set not in ({{ casemix.literals(casemix.published_code_sets()) }}, 'diagnosis_group')
             group by code_set
@@ -99,13 +100,17 @@
 
 {# A row that could never match, or an addition to a category that no score has, would pass unnoticed. #}
 {% macro check_code_sets() %}
+    {% set seed = casemix.setting('code_sets') %}
+    {% if not seed %}
+        {{ return('') }}
+    {% endif %}
     {% set shapes = casemix.code_shapes() %}
     {% set systems = (shapes.diagnoses | list + shapes.procedures | list + ['icd10who']) | unique | list %}
-    {% set seed = casemix.setting('code_sets') %}
+    {% set categories = casemix._scored_categories() %}
     {% set query %}
         select distinct
             code_set, code_system, unreadable_columns,
-            case when code_set in ({{ casemix.literals(casemix.conditions()) }}) then category end as category,
+            case when code_set in ({{ casemix.literals(categories) }}) then category end as category,
             case
                 when is_range or not {{ casemix.matches('prefix', '^[0-9A-Z]{1,10}$') }} then prefix
             end as bad_prefix
@@ -121,7 +126,21 @@
         {% endif %}
         {% do casemix.require_known([row.code_system], systems, where ~ ': code_system') %}
         {% if row.category %}
-            {% do casemix.require_known([row.category], casemix.conditions()[row.code_set].names, where ~ ': category') %}
+            {% do casemix.require_known([row.category], categories[row.code_set], where ~ ': category') %}
         {% endif %}
     {% endfor %}
+{% endmacro %}
+
+
+{# The published code sets in which only some categories earn anything, and those categories. #}
+{% macro _scored_categories() %}
+    {% set categories = {} %}
+    {% for code_set, conditions in casemix.conditions().items() %}
+        {% do categories.update({code_set: conditions.names}) %}
+    {% endfor %}
+    {% set seed = ref('casemix', 'casemix_surgery_codes') %}
+    {% for row in casemix.fetch(seed, 'select distinct code_set, category from ' ~ seed ~ ' order by category') %}
+        {% do categories.setdefault(row.code_set, []).append(row.category) %}
+    {% endfor %}
+    {{ return(categories) }}
 {% endmacro %}

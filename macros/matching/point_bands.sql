@@ -33,7 +33,19 @@
 {%- endmacro %}
 
 
-{# Joins, as `alias`, the band that holds `value`. Each argument is SQL. #}
+{# The points of the SQL `value` on one measure, or null outside its bands. #}
+{% macro band_points(measure, unit, value) -%}
+    {%- set query = 'select * from ' ~ casemix.point_bands() ~ ' as bands order by lower_bound' -%}
+    case
+        {%- for band in casemix.fetch(ref('casemix', 'casemix_point_bands'), query) if (band.measure, band.unit) == (measure, unit) %}
+        when {{ value }} >= {{ band.lower_bound }} and {{ value }} < {{ band.upper_bound }} then {{ band.points }}
+        {%- endfor %}
+        when false then 0
+    end
+{%- endmacro %}
+
+
+{# Joins, as `alias`, the band that holds `value`, where the measure or unit differs by row. Each argument is SQL. #}
 {% macro join_band(alias, measure, unit, value) -%}
     left join {{ casemix.point_bands() }} as {{ alias }}
         on {{ alias }}.measure = {{ measure }} and {{ alias }}.unit = {{ unit }}
@@ -60,6 +72,10 @@
 
 
 {% macro check_point_bands() %}
+    {% set seed = casemix.setting('point_bands') %}
+    {% if not seed %}
+        {{ return('') }}
+    {% endif %}
     {% set query %}
         select measure
         from (
@@ -72,7 +88,7 @@
             false
         )
     {% endset %}
-    {% for row in casemix.fetch(casemix.setting('point_bands'), query) %}
+    {% for row in casemix.fetch(seed, query) %}
         {% do casemix.fail(
             'casemix_point_bands: the bands of "' ~ row.measure ~ '" cannot be used. A measure needs a plain name, whole points '
             ~ 'of 0 or more, and bands that each start where the one before ends, with both bounds given.'

@@ -2,6 +2,7 @@
    CCSR category (CCS, for ICD-9). Without is_principal, every row is taken as principal.
    A stay whose principal diagnoses fall in different groups has no group. #}
 {% macro ccsr(diagnoses, columns={}, code_system=none) %}
+    {%- do casemix.check_code_sets() %}
     {%- set source = casemix.input_source('diagnoses', diagnoses, columns) %}
     with principals as (
         select encounter_id, code_system, code

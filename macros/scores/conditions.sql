@@ -78,11 +78,6 @@
                 'charlson_quan': charlson.values() | map('last') | list,
             },
         },
-        'charlson_deyo': {
-            'names': charlson | list,
-            'replaced_by': charlson_hierarchy,
-            'scores': {'charlson_deyo': charlson.values() | map('first') | list},
-        },
         'elixhauser': {
             'names': elixhauser | list,
             'replaced_by': {
@@ -95,6 +90,11 @@
                 'elixhauser_swiss': elixhauser.values() | map('last') | list,
                 'elixhauser_count': [1] * elixhauser | length,
             },
+        },
+        'charlson_deyo': {
+            'names': charlson | list,
+            'replaced_by': charlson_hierarchy,
+            'scores': {'charlson_deyo': charlson.values() | map('first') | list},
         },
         'pediatric': {
             'names': pediatric,

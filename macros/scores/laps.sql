@@ -1,6 +1,7 @@
 {# Public. One row for each row of `encounters`: laps, and the points of each test.
    docs/macros.md lists the options. #}
 {% macro laps(labs, encounters, columns={}, encounter_columns={}, hours_before=none, hours_after=none, from_arrival=none) %}
+    {%- do casemix.check_point_bands() %}
     {%- set read = casemix.read_together([['encounters', encounters, encounter_columns, none], ['labs', labs, columns, none]]) %}
     {%- set stays, results = '(' ~ read[0] ~ ')', '(' ~ read[1] ~ ')' %}
     {%- set source = casemix.input_source('encounters', encounters, encounter_columns) %}

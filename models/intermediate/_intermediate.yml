@@ -1,6 +1,10 @@
 version: 2
 
 models:
+  - name: int_casemix__conditions
+    description: >
+      One row per stay: its comorbidities as the bits of a few numbers, and Charlson's points for its age.
+
   - name: int_casemix__index_procedures
     description: The procedures on each stay's index day, with their urgency.
 

@@ -14,6 +14,13 @@ with categories as (
     group by encounter_id, code_set, category
 ),
 
+unreadable as (
+    select encounter_id
+    from {{ ref('int_casemix__index_procedures') }}
+    where not is_readable
+    group by encounter_id
+),
+
 -- Without code sets nothing is left to select but the key, which the linter takes for a mistake.
 -- noqa: disable=LT02,LT05,LT09,ST11
 totals as (
@@ -31,8 +38,10 @@ select
     {% for name, code_set in code_sets.items() %}
         , case
             when {{ 'charlson.charlson_index is not null' if code_set.on_diagnoses else casemix.is_present('procedures') }}
+                {{ 'and unreadable.encounter_id is null' if code_set.on_procedures }}
                 then coalesce(totals.total_{{ loop.index }}, 0)
         end as {{ casemix.identifier(name) }}
     {% endfor %}
 from {{ ref('casemix__charlson') }} as charlson
 left join totals on charlson.encounter_id = totals.encounter_id
+left join unreadable on charlson.encounter_id = unreadable.encounter_id

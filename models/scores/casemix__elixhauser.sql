@@ -1,11 +1,3 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
-with scored as (
-    {{ casemix.elixhauser(ref('stg_casemix__diagnoses'), encounters=ref('casemix__encounters')) }}
-)
-
-select
-    encounters.encounter_id,
-    scored.{{ casemix.condition_columns(['elixhauser']) | join(', scored.') }}
-from {{ ref('casemix__encounters') }} as encounters
-left join scored on encounters.encounter_id = scored.encounter_id
+{{ casemix.condition_scores(['elixhauser'], ref('int_casemix__conditions')) }}

@@ -1,10 +1,7 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
 with surgeries as (
-    select
-        *,
-        cast(asa_class as integer) as asa_number
-    from {{ ref('stg_casemix__surgeries') }}
+    select * from {{ ref('stg_casemix__surgeries') }}
 ),
 
 points as (
@@ -39,33 +36,40 @@ condition_points as (
     inner join points on conditions.category = points.category
     where points.score = 'pospom_condition'
     group by conditions.encounter_id
+),
+
+parts as (
+    select
+        surgeries.surgery_id,
+        surgeries.encounter_id,
+        vitals.lowest_mean_pressure,
+        vitals.lowest_heart_rate,
+        {{ casemix.band_points('apgar_blood_loss', 'ml', 'surgeries.blood_loss_ml') }} as blood_loss_points,
+        {{ casemix.band_points('apgar_mean_pressure', 'mmhg', 'vitals.lowest_mean_pressure') }} as mean_pressure_points,
+        {{ casemix.band_points('apgar_heart_rate', '/min', 'vitals.lowest_heart_rate') }} as heart_rate_points,
+        {{ casemix.band_points('s_mpm_asa', 'class', 'cast(surgeries.asa_class as integer)') }} as asa_points,
+        {{ casemix.band_points('pospom_age', 'years', 'encounters.age_years') }} as age_points,
+        case when surgeries.is_emergency then 1 when not surgeries.is_emergency then 0 end as emergency_points,
+        case when charlson.charlson_index is not null then coalesce(condition_points.pospom, 0) end as history_points,
+        procedure_points.s_mpm as s_mpm_procedure_points,
+        procedure_points.pospom as pospom_procedure_points
+    from surgeries
+    left join {{ ref('casemix__encounters') }} as encounters on surgeries.encounter_id = encounters.encounter_id
+    left join {{ ref('casemix__charlson') }} as charlson on surgeries.encounter_id = charlson.encounter_id
+    left join {{ ref('int_casemix__lowest_vitals') }} as vitals on surgeries.surgery_id = vitals.surgery_id
+    left join procedure_points on surgeries.surgery_id = procedure_points.surgery_id
+    left join condition_points on surgeries.encounter_id = condition_points.encounter_id
 )
 
 select
-    surgeries.surgery_id,
-    surgeries.encounter_id,
-    blood_loss.points + pressure.points + heart_rate.points as surgical_apgar,
-    asa.points + procedure_points.s_mpm
-    + case when surgeries.is_emergency then 1 when not surgeries.is_emergency then 0 end as s_mpm,
-    cast(
-        case
-            when charlson.charlson_index is not null
-                then age.points + coalesce(condition_points.pospom, 0) + procedure_points.pospom
-        end as integer
-    ) as pospom,
-    blood_loss.points as blood_loss_points,
-    pressure.points as mean_pressure_points,
-    heart_rate.points as heart_rate_points,
-    vitals.lowest_mean_pressure,
-    vitals.lowest_heart_rate
-from surgeries
-left join {{ ref('casemix__encounters') }} as encounters on surgeries.encounter_id = encounters.encounter_id
-left join {{ ref('casemix__charlson') }} as charlson on surgeries.encounter_id = charlson.encounter_id
-left join {{ ref('int_casemix__lowest_vitals') }} as vitals on surgeries.surgery_id = vitals.surgery_id
-left join procedure_points on surgeries.surgery_id = procedure_points.surgery_id
-left join condition_points on surgeries.encounter_id = condition_points.encounter_id
-{{ casemix.join_band('blood_loss', "'apgar_blood_loss'", "'ml'", 'surgeries.blood_loss_ml') }}
-{{ casemix.join_band('pressure', "'apgar_mean_pressure'", "'mmhg'", 'vitals.lowest_mean_pressure') }}
-{{ casemix.join_band('heart_rate', "'apgar_heart_rate'", "'/min'", 'vitals.lowest_heart_rate') }}
-{{ casemix.join_band('asa', "'s_mpm_asa'", "'class'", 'surgeries.asa_number') }}
-{{ casemix.join_band('age', "'pospom_age'", "'years'", 'encounters.age_years') }}
+    surgery_id,
+    encounter_id,
+    blood_loss_points + mean_pressure_points + heart_rate_points as surgical_apgar,
+    asa_points + s_mpm_procedure_points + emergency_points as s_mpm,
+    cast(age_points + history_points + pospom_procedure_points as integer) as pospom,
+    blood_loss_points,
+    mean_pressure_points,
+    heart_rate_points,
+    lowest_mean_pressure,
+    lowest_heart_rate
+from parts

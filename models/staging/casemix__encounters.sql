@@ -4,7 +4,7 @@
 {% set supplied = (casemix.input_source('encounters') or {}).get('columns', {}) %}
 
 with encounters as (
-    select distinct * from ({{ casemix.read_input('encounters') }}) as supplied
+    {{ casemix.read_once_each('encounters') }}
 ),
 
 aged as (

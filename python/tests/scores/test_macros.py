@@ -78,6 +78,18 @@ def test_what_would_have_to_be_guessed_is_refused(new_consumer):
         assert cause in str(refusal.value)
 
 
+def test_a_macro_checks_the_users_bands_and_codes(new_consumer):
+    own = {
+        "point_bands": table("measure,unit,lower_bound,upper_bound,points\ntroponin i'x,ng/mL,0,1,0"),
+        "code_sets": table("code_set,code_system,prefix,category\ncharlson,icd10cm,C4A,tumour"),
+    }
+    consumer = macro_project(new_consumer, "duckdb", TABLES | own, MODELS)
+    with pytest.raises(CasemixError) as refusal:
+        consumer.build(**{f"casemix_{name}": f"{{{{ source('raw', '{name}') }}}}" for name in own})
+    for cause in ("needs a plain name", '"tumour" is not known'):
+        assert cause in str(refusal.value)
+
+
 PREFIXES = pd.read_csv(REPOSITORY / "seeds/comorbidity/casemix_comorbidity_codes.csv", dtype=str)
 CODES = st.tuples(
     st.sampled_from(sorted(set(PREFIXES.query("code_system == 'icd10'")["prefix"]))), st.sampled_from(["", "1", "90"])

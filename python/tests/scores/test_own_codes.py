@@ -30,7 +30,7 @@ DIAGNOSES = table("""
     frail,F03.90,false
     frail,Z00.00,false
 """)
-PROCEDURES = table("encounter_id,code,code_system\nfrail,44140,cpt\nfrail,48150,cpt")
+PROCEDURES = table("encounter_id,code,code_system\nfrail,44140,cpt\nfrail,48150,cpt\ngarbled,4815?,cpt")
 SCORES = [
     "charlson_index",
     "charlson_quan",
@@ -60,7 +60,7 @@ def random_stays(stays=300):
 def consumer(new_consumer, warehouse):
     encounters, diagnoses = random_stays()
     tables = {
-        "encounters": pd.concat([table("encounter_id\nlocal\nfrail\nuncoded"), encounters]),
+        "encounters": pd.concat([table("encounter_id\nlocal\nfrail\nuncoded\ngarbled"), encounters]),
         "diagnoses": pd.concat([DIAGNOSES.assign(code_system="icd10cm"), diagnoses]),
         "procedures": PROCEDURES,
         "code_sets": CODE_SETS,
@@ -75,9 +75,9 @@ def evidence(consumer):
 
 
 def test_weights_are_summed_by_category_or_maximised(consumer):
-    scores = consumer.read("casemix__code_set_scores", "encounter_id").loc[["frail", "local", "uncoded"]]
-    np.testing.assert_allclose(scores["frailty"].astype(float), [3.2 + 7.1 - 1, 0, np.nan])
-    np.testing.assert_allclose(scores["riskiest"].astype(float), [4, 0, 0])
+    scores = consumer.read("casemix__code_set_scores", "encounter_id").loc[["frail", "local", "uncoded", "garbled"]]
+    np.testing.assert_allclose(scores["frailty"].astype(float), [3.2 + 7.1 - 1, 0, np.nan, np.nan])
+    np.testing.assert_allclose(scores["riskiest"].astype(float), [4, 0, 0, np.nan])
 
 
 def test_additions_score_and_stay_labelled_as_local(consumer, evidence):
@@ -103,6 +103,7 @@ def test_the_evidence_adds_up_to_every_score(consumer, evidence):
     ("row", "message"),
     [
         ("charlson,icd10cm,C4A,tumour,", '"tumour" is not known'),
+        ("pospom,icd10,J44,cpod,", '"cpod" is not known'),
         ("mine,icd11,C4A,,", '"icd11" is not known'),
         ("mine,icd10,I20-I25,,", "no readable prefix"),
         ("mine,icd10,C4A,,heavy", "no readable weight"),
@@ -115,4 +116,4 @@ def test_a_row_that_could_not_work_is_refused(new_consumer, row, message):
         "code_sets": table(f"code_set,code_system,prefix,category,weight\n{row}"),
     }
     with pytest.raises(CasemixError, match=message):
-        new_consumer("duckdb", tables).build("--select", "int_casemix__inputs")
+        new_consumer("duckdb", tables).build("--select", "+int_casemix__inputs")
