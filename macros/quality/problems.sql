@@ -41,6 +41,7 @@
                 'missing_died_in_hospital': 'The outcome is blank, so the stay is in no ratio. Fill it in, unless the stay is still open.',
                 'missing_discharged_at': 'discharged_at is blank, so the stay is in no month, quarter or year. Fill it in, unless the stay is still open.',
                 'missing_facility_id': 'facility_id is blank, so the stay counts for no named facility. Fill it in.',
+                'missing_followed_until': 'followed_until is blank, so death within a horizon is unknown. Fill it in for living and dead alike, or set casemix_deaths_complete_through.',
                 'missing_admission_type': 'admission_type is blank, so it is a level of its own and PIMR may be null. Fill it in.',
             },
             'info': {

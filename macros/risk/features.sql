@@ -42,7 +42,7 @@
     } %}
     {% do features.update({
         'age_squared': features.age_years,
-        'charlson_age_points': features.age_years,
+        'charlson_age_points': dict(features.age_years, maps=['charlson age points']),
         'is_emergent': dict(features.admission_type, is_text=false),
         'is_surgical': dict(features.service, is_text=false),
         'discharge_date': features.discharged_at,
@@ -54,7 +54,7 @@
         'laps': laps,
         'laps_index_day': dict(laps, uses=laps.uses + ['procedures.performed_at']),
         'pimr': {'needs': ['procedures in CCI', 'encounters.admission_type'], 'uses': ['procedures.performed_at'], 'maps': ['pimr']},
-        'is_index_discharge': {},
+        'is_index_discharge': {'uses': ['encounters.patient_id']},
         'has_short_history': {},
     }) %}
 
@@ -73,7 +73,10 @@
 {% macro _surgery_features() %}
     {% set features = casemix._supplied_features('surgeries') %}
     {% set procedures = {'needs': ['procedures'], 'uses': ['procedures.performed_at'], 'maps': ['abdominal'], 'reads': ['procedures']} %}
-    {% set apgar = {'needs': ['surgeries.blood_loss_ml', 'vitals.heart_rate', 'vitals.systolic', 'vitals.diastolic'], 'reads': ['blood_loss_ml']} %}
+    {% set apgar = {
+        'needs': ['surgeries.blood_loss_ml', 'vitals.heart_rate', 'vitals.systolic', 'vitals.diastolic'],
+        'maps': ['apgar points'], 'reads': ['blood_loss_ml'],
+    } %}
     {% do features.update({
         'asa_class': dict(features.asa_class, is_text=false),
         'bmi_group': dict(features.bmi, is_text=true),
@@ -81,8 +84,10 @@
         'has_ended': {},
         'surgical_apgar': apgar,
         'apgar_group': dict(apgar, is_text=true),
-        's_mpm': dict(procedures, needs=['procedures', 'surgeries.asa_class', 'surgeries.is_emergency']),
-        'pospom': dict(casemix.coded_feature('pospom'), needs=['procedures', 'diagnoses', 'encounters.age_years']),
+        's_mpm': dict(procedures, needs=['procedures', 'surgeries.asa_class', 'surgeries.is_emergency'], maps=['abdominal', 's_mpm points']),
+        'pospom': dict(
+            casemix.coded_feature('pospom'), needs=['procedures', 'diagnoses', 'encounters.age_years'], maps=['pospom', 'abdominal', 'pospom points']
+        ),
     }) %}
     {% for name in casemix.abdominal_procedures() %}
         {% do features.update({name: procedures}) %}

@@ -86,7 +86,7 @@
 
 
 {# The first result of each test from the opening of the lab window to discharge. A test that we know is put
-   in SI units; any other is an item for each of its units. #}
+   in SI units, and a value outside its bands is no result; any other is an item for each of its units. #}
 {% macro _first_lab_items(stays) %}
     {%- set labs = ref('casemix', 'stg_casemix__labs') %}
     {%- set windows %}(
@@ -109,7 +109,11 @@
             from {{ casemix.results_in_windows(labs, windows) }} as results
             inner join ({{ casemix.lab_spellings(labs) }}) as spellings
                 on results.test = spellings.test and results.unit = spellings.unit
+            left join (select distinct measure, unit from {{ casemix.point_bands() }} as bands) as banded
+                on spellings.measure = banded.measure and spellings.scored_unit = banded.unit
+            {{ casemix.join_band('bands', 'spellings.measure', 'spellings.scored_unit', 'results.value * spellings.factor') }}
             where results.value is not null and results.collected_at is not null
+                and (banded.measure is null or bands.measure is not null)
         ) as results
     ) as numbered
     where result_number = 1

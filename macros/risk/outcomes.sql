@@ -17,7 +17,7 @@
     {% set names = [outcome.of, 'death_date'] if outcome is mapping else [definition.column] %}
     {% set scratch = dict(context, where=where, used=[], lacking=[], dropped=[]) %}
     {% set obstacle = none %}
-    {% if not casemix._use('outcome', names, context.features, scratch) %}
+    {% if not casemix.use_features('outcome', names, context.features, scratch) %}
         {% set obstacle = 'its outcome needs ' ~ scratch.lacking | join(' and ') ~ ', which the inputs lack' %}
     {% elif outcome is mapping and built_with.setting.deaths_complete_through == 'false' and 'encounters.followed_until' not in context.present %}
         {% set obstacle = 'without follow-up only the dead would have an outcome: add followed_until, or set casemix_deaths_complete_through' %}
@@ -26,7 +26,7 @@
 {% endmacro %}
 
 
-{# 1, 0 or null. Past the end of all follow-up even a death is unknown, or only the dead would count there. #}
+{# 1, 0 or null. Past the end of follow-up even a death is unknown, or only the dead would count there. #}
 {% macro death_within(days, start) %}
     {%- set horizon = casemix.dialect_sql('add_days', start, days | int) -%}
     case

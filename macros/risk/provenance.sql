@@ -26,27 +26,52 @@
 {% endmacro %}
 
 
-{# A hash of what a map says, with the user's additions and imports. #}
-{% macro map_version(name) %}
+{# A hash of what each map says, with the user's additions and imports. A name with a space is no code set's. #}
+{% macro map_versions() %}
     {% set code = "code_system || ':' || prefix || ':' || " %}
-    {% set relation, line = {
-        'diagnosis_group': [casemix.diagnosis_group_map(), code ~ "seventh || ':' || category"],
-        'pimr': [ref('casemix', 'casemix_pimr_points'), code ~ "urgency || ':' || " ~ casemix.cast_to('text', 'points')],
-        'laps': [
-            '(select * from ' ~ casemix.point_bands() ~ ' as bands where measure in ('
-            ~ casemix.literals(casemix.laps_tests() + ['urea_creatinine_ratio']) ~ '))',
-            "measure || ':' || unit || ':' || " ~ casemix._stable_text('lower_bound') ~ " || ':' || " ~ casemix._stable_text('points'),
-        ],
-    }.get(name) or (
-        [casemix.code_set(name), code ~ 'category'] if name in casemix.published_code_sets()
-        else [
-            '(select * from ' ~ casemix.local_code_sets() ~ ' as local_codes where code_set = ' ~ casemix.literal(name) ~ ')',
+    {% set maps = {
+        'diagnosis_group': [casemix._lines(casemix.diagnosis_group_map(), code ~ "seventh || ':' || category")],
+        'pimr': [casemix._lines(ref('casemix', 'casemix_pimr_points'), code ~ "urgency || ':' || " ~ casemix.cast_to('text', 'points'))],
+        'laps': [casemix._band_lines(casemix.laps_tests() + ['urea_creatinine_ratio'])],
+        'charlson age points': [casemix._band_lines(['charlson_age'])],
+        'apgar points': [casemix._band_lines(['apgar_blood_loss', 'apgar_mean_pressure', 'apgar_heart_rate'])],
+        's_mpm points': [casemix._band_lines(['s_mpm_asa']), casemix._surgery_point_lines(['s_mpm_procedure'])],
+        'pospom points': [casemix._band_lines(['pospom_age']), casemix._surgery_point_lines(['pospom_condition', 'pospom_procedure'])],
+    } %}
+    {% for name in casemix.published_code_sets() %}
+        {% do maps.update({name: [casemix._lines(casemix.code_set(name), code ~ 'category')]}) %}
+    {% endfor %}
+    {% for name in casemix.own_code_sets() %}
+        {% do maps.update({name: [casemix._lines(
+            casemix.local_code_sets(),
             code ~ "category || ':' || coalesce(combine, 'sum') || ':' || " ~ casemix._stable_text('weight'),
-        ]
-    ) %}
-    {% set query = 'select distinct ' ~ line ~ ' as line from ' ~ relation ~ ' as map_rows' %}
-    {% set lines = run_query(query).columns[0].values() if casemix.is_built(ref('casemix', 'int_casemix__features')) else [] %}
-    {{ return('m' ~ casemix.digest(lines)) }}
+            'code_set = ' ~ casemix.literal(name),
+        )]}) %}
+    {% endfor %}
+
+    {% set versions = {} %}
+    {% for name, queries in maps.items() %}
+        {% set rows = casemix.fetch(ref('casemix', 'int_casemix__features'), queries | join(' union all ')) %}
+        {% do versions.update({name: 'm' ~ casemix.digest(rows | map(attribute='line'))}) %}
+    {% endfor %}
+    {{ return(versions) }}
+{% endmacro %}
+
+
+{% macro _lines(relation, line, condition='true') %}
+    {{ return('select distinct ' ~ line ~ ' as line from ' ~ relation ~ ' as map_rows where ' ~ condition) }}
+{% endmacro %}
+
+
+{% macro _band_lines(measures) %}
+    {% set line = "measure || ':' || unit || ':' || " ~ casemix._stable_text('lower_bound') ~ " || ':' || " ~ casemix._stable_text('points') %}
+    {{ return(casemix._lines(casemix.point_bands(), line, 'measure in (' ~ casemix.literals(measures) ~ ')')) }}
+{% endmacro %}
+
+
+{% macro _surgery_point_lines(scores) %}
+    {% set line = "score || ':' || category || ':' || " ~ casemix.cast_to('text', 'points') %}
+    {{ return(casemix._lines(ref('casemix', 'casemix_surgery_points'), line, 'score in (' ~ casemix.literals(scores) ~ ')')) }}
 {% endmacro %}
 
 

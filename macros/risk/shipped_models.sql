@@ -9,14 +9,8 @@ kp_inpatient:
     under_18: age_years < 18
   outcome: died_in_hospital
   min_events: 100
-  strata: {column: diagnosis_group, min_events: 150}
-  terms:
-    - spline: age_squared
-    - category: [sex, admission_type, service]
-    - number: [laps, charlson_index]
-    - product: [age_squared, laps]
-    - product: [age_squared, charlson_index]
-    - product: [laps, charlson_index]
+  strata: diagnosis_group
+  terms: {{ casemix._kp_terms('laps', 'charlson_index') }}
 
 pooled_inpatient:
   extends: kp_inpatient
@@ -46,14 +40,8 @@ kp_pimr:
   min_events: 100
   compare_hospitals: false
   base:
-    strata: {column: diagnosis_group, min_events: 150}
-    terms:
-      - spline: age_squared
-      - category: [sex, admission_type, service]
-      - number: [laps_index_day, elixhauser_van_walraven]
-      - product: [age_squared, laps_index_day]
-      - product: [age_squared, elixhauser_van_walraven]
-      - product: [laps_index_day, elixhauser_van_walraven]
+    strata: diagnosis_group
+    terms: {{ casemix._kp_terms('laps_index_day', 'elixhauser_van_walraven') }}
   terms: [pimr]
 
 pimr_local:
@@ -164,3 +152,15 @@ cpm_90d:
 {% endset %}
 {{ return(fromyaml(specs)) }}
 {% endmacro %}
+
+
+{% macro _kp_terms(labs, comorbidity) -%}
+    [
+        spline: age_squared,
+        category: [sex, admission_type, service],
+        number: [{{ labs }}, {{ comorbidity }}],
+        product: [age_squared, {{ labs }}],
+        product: [age_squared, {{ comorbidity }}],
+        product: [{{ labs }}, {{ comorbidity }}],
+    ]
+{%- endmacro %}

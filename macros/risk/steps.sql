@@ -1,12 +1,13 @@
-{# Each way to select terms, and its options with their defaults. #}
+{# Each way to select terms, and the kind of each of its options. The defaults are the fitter's. #}
 {% macro selection_methods() %}
+    {% set number, yes_no, text = 0, false, '' %}
     {{ return({
         'stepwise': {
-            'enter': 0.05, 'stay': none, 'min_rows': 0, 'min_rows_per_month': 0, 'min_events': 0, 'screen': none,
-            'screen_p': 0.5, 'events_per_candidate': 0, 'drop_negative': false, 'points': false,
+            'enter': number, 'stay': number, 'min_rows': number, 'min_rows_per_month': number, 'min_events': number,
+            'screen': text, 'screen_p': number, 'events_per_candidate': number, 'drop_negative': yes_no, 'points': yes_no,
         },
-        'information_gain': {'min_gain': 0.01, 'bins': 10},
-        'forward_c': {'folds': 5},
+        'information_gain': {'min_gain': number, 'bins': number},
+        'forward_c': {'folds': number},
     }) }}
 {% endmacro %}
 
@@ -28,7 +29,7 @@
         {% do casemix.require_known(selection, options | list + ['method'], where ~ ': selection') %}
         {% do casemix.require_known([selection.get('screen')] | select, ['adjusted', 'chi_squared'], where ~ ': selection: screen') %}
         {% for key, value in selection.items() %}
-            {% do casemix.require_kind(value, 0 if key == 'stay' else options.get(key), where ~ ': selection: ' ~ key) %}
+            {% do casemix.require_kind(value, options.get(key), where ~ ': selection: ' ~ key) %}
         {% endfor %}
     {% endif %}
 
@@ -37,7 +38,7 @@
         {% do casemix.require_kind(strata, {}, where ~ ': strata') %}
         {% do casemix.require_known(strata, ['column', 'min_events'], where ~ ': strata') %}
         {% do casemix.require_kind(strata.get('min_events'), 0, where ~ ': strata: min_events') %}
-        {% set is_usable = casemix._use('strata', [strata.get('column')], context.features, dict(context, where=where ~ ': strata')) %}
+        {% set is_usable = casemix.use_features('strata', [strata.get('column')], context.features, dict(context, where=where ~ ': strata')) %}
         {% set strata = dict({'min_events': 150}, **strata) if is_usable else none %}
     {% endif %}
 
@@ -50,7 +51,7 @@
                 {% do casemix.fail(where ~ ': terms: "' ~ term.name ~ '" is there twice. Drop one with drop_terms, or list the terms anew.') %}
             {% elif term.name in context.drop %}
                 {% do context.dropped.append(term.name) %}
-            {% elif casemix._use(term.name, named, registry, dict(context, where=where ~ ': terms')) %}
+            {% elif casemix.use_features(term.name, named, registry, dict(context, where=where ~ ': terms')) %}
                 {% do terms.append(dict(term, known_when=registry[term.columns[0]].get('known_when'))) %}
             {% endif %}
         {% endfor %}
@@ -90,10 +91,12 @@
     {% endif %}
     {% set kind = kinds[0] %}
     {% do casemix.require_known(entry, [kind, 'keep'] + options[kind], where ~ ': ' ~ kind) %}
-    {% for key, default in {'exclude': [], 'shrink': false, 'keep': false, 'knots': 5}.items() %}
-        {% do casemix.require_kind(entry.get(key), default, where ~ ': ' ~ key) %}
+    {% set defaults = {'exclude': [], 'shrink': false, 'keep': false, 'knots': 5} %}
+    {% set entry = dict(defaults, **entry) %}
+    {% for key, default in defaults.items() %}
+        {% do casemix.require_kind(entry[key], default, where ~ ': ' ~ key) %}
     {% endfor %}
-    {% do casemix.require_known([entry.get('knots', 5)], [3, 4, 5, 6, 7], where ~ ': knots') %}
+    {% do casemix.require_known([entry.knots], [3, 4, 5, 6, 7], where ~ ': knots') %}
 
     {% set names = (entry[kind] if entry[kind] is sequence and entry[kind] is not string else [entry[kind]]) | map('string') | list %}
     {% set terms = [] %}
@@ -108,10 +111,10 @@
             'kind': kind,
             'columns': columns,
             'by': entry.get('by'),
-            'knots': entry.get('knots', 5) if kind == 'spline' else none,
-            'exclude': entry.get('exclude', []) | map('string') | list,
-            'shrink': entry.get('shrink', false),
-            'candidate': has_selection and not entry.get('keep'),
+            'knots': entry.knots if kind == 'spline' else none,
+            'exclude': entry.exclude | map('string') | list,
+            'shrink': entry.shrink,
+            'candidate': has_selection and not entry.keep,
         }) %}
     {% endfor %}
     {{ return(terms) }}
@@ -119,12 +122,15 @@
 
 
 {# Whether the inputs hold what these names need. Notes the names as used, or else `label` and what it lacks. #}
-{% macro _use(label, names, registry, context) %}
+{% macro use_features(label, names, registry, context) %}
     {% for name in names if name not in registry %}
         {% do casemix.fail(
             context.where ~ ': "' ~ name ~ '" is not known. Add a column of encounters to casemix_passthrough, or choose from: '
             ~ registry | join(', ') ~ '.'
         ) %}
+    {% endfor %}
+    {% for name in names if name in ['encounter_id', 'patient_id', 'surgery_id'] %}
+        {% do casemix.fail(context.where ~ ': ' ~ name ~ ' would put identifiers into the stored model. Use a column that groups patients.') %}
     {% endfor %}
     {% set entries = registry.items() | selectattr('0', 'in', names) | map('last') | list %}
     {% set lacking = casemix.gathered(entries, 'needs') | reject('in', context.present) | list %}

@@ -5,12 +5,14 @@
 {% if register_date and not modules.re.fullmatch('[0-9]{4}-[0-9]{2}-[0-9]{2}', register_date | string) %}
     {% do casemix.fail('casemix_deaths_complete_through must be a date like 2024-12-31, not ' ~ register_date ~ '.') %}
 {% endif %}
+{% set register_ends = "cast('" ~ register_date ~ "' as date)" %}
 
 with stays as (
     select
         encounters.encounter_id,
         encounters.followed_until,
         encounters.discharged_at,
+        coalesce(encounters.facility_id, '') as facility_key,
         coalesce('p' || encounters.patient_id, 'e' || encounters.encounter_id) as patient_key,
         cast(coalesce(encounters.discharged_at, encounters.admitted_at) as date) as last_seen_on,
         coalesce(
@@ -23,21 +25,28 @@ with stays as (
 ),
 
 data_span as (
+    select min(discharged_at) as first_discharge from stays
+),
+
+-- A blank followed_until means no follow-up, except where a facility mostly leaves it blank for the dead alone.
+facilities as (
     select
-        min(discharged_at) as first_discharge,
-        {% if register_date %}
-            cast('{{ register_date }}' as date) as follow_up_ends
-        {% else %}
-            max(followed_until) as follow_up_ends
-        {% endif %}
+        facility_key,
+        max(followed_until) as follow_up_ends,
+        2 * avg(case when died_on is null then null when followed_until is null then 0e0 else 1e0 end)
+        < avg(case when died_on is not null then null when followed_until is null then 0e0 else 1e0 end)
+            as omits_it_for_the_dead
     from stays
+    group by facility_key
 ),
 
 patients as (
     select
         encounter_id,
         patient_key,
+        facility_key,
         discharged_at,
+        max(followed_until) over (partition by patient_key) as followed_until,
         min(died_on) over (partition by patient_key) as died_on,
         max(may_have_died) over (partition by patient_key) as may_have_died,
         max(
@@ -53,12 +62,23 @@ select
     patients.encounter_id,
     patients.patient_key,
     patients.died_on,
-    data_span.follow_up_ends,
+    {% if register_date %}
+        {{ register_ends }} as follow_up_ends,
+        false as lacks_follow_up,
+    {% else %}
+        case
+            when patients.followed_until is not null or facilities.omits_it_for_the_dead then facilities.follow_up_ends
+        end as follow_up_ends,
+        facilities.follow_up_ends is null or (
+            patients.followed_until is null
+            and not coalesce(facilities.omits_it_for_the_dead and patients.died_on is not null, false)
+        ) as lacks_follow_up,
+    {% endif %}
     case
         when patients.died_on is not null then patients.died_on
         when
             patients.may_have_died = 0
-            then {{ 'data_span.follow_up_ends' if register_date else 'patients.last_seen_on' }}
+            then {{ register_ends if register_date else 'patients.last_seen_on' }}
     end as known_until,
     coalesce(
         {{ casemix.dialect_sql('days_between', 'patients.previous_discharge', 'patients.discharged_at') }} > 730, true
@@ -67,4 +87,5 @@ select
     {{ casemix.dialect_sql('days_between', 'data_span.first_discharge', 'patients.discharged_at') }}
     < 730 as has_short_history
 from patients
+inner join facilities on patients.facility_key = facilities.facility_key
 cross join data_span

@@ -3,9 +3,8 @@
 -- What the features were built from. It comes after them, so a build that stops short leaves it true.
 -- depends_on: {{ ref('int_casemix__surgery_features') }}
 {% set rows = [] %}
-{% set code_sets = casemix.published_code_sets() | list + casemix.own_code_sets() | list %}
-{% for name in ['diagnosis_group', 'laps', 'pimr'] + code_sets %}
-    {% do rows.append(['map', name, casemix.map_version(name)]) %}
+{% for name, version in casemix.map_versions().items() %}
+    {% do rows.append(['map', name, version]) %}
 {% endfor %}
 
 select

@@ -68,6 +68,10 @@ union all
     'died_twice': 'died_in_hospital and fatal_stays > 1',
 }) }}
 union all
+{{ casemix.findings_where('encounters', ref('int_casemix__follow_up'), {
+    'missing_followed_until': 'lacks_follow_up and ' ~ casemix.is_present('encounters.followed_until'),
+}) }}
+union all
 {{ casemix.findings_where('diagnoses', ref('int_casemix__stay_contents'), {
     'no_diagnoses': 'diagnoses = 0 and ' ~ has_diagnoses,
     'no_principal_diagnosis': 'diagnoses > 0 and principals = 0 and ' ~ casemix.is_present('diagnoses.is_principal'),

@@ -1,14 +1,16 @@
 {{ config(enabled=casemix.is_enabled(), materialized='view') }}
 
+{% set spec = casemix.shipped_models().pediatric_1y %}
+
 with deaths as (
-    select encounters.encounter_id
-    from {{ ref('casemix__encounters') }} as encounters
-    inner join {{ ref('int_casemix__follow_up') }} as follow_up on encounters.encounter_id = follow_up.encounter_id
+    select encounter_id
+    from {{ ref('int_casemix__features') }}
     where
-        encounters.age_years >= 1 and encounters.age_years < 15
-        and follow_up.is_index_discharge
-        and not coalesce(encounters.died_in_hospital, false)
-        and {{ casemix.dialect_sql('days_between', 'encounters.discharged_at', 'follow_up.died_on') }} between 0 and 365
+        {{ casemix.dialect_sql('days_between', spec.outcome.of, 'died_on') }}
+        between 0 and {{ spec.outcome.death_within_days }}
+        {% for condition in spec.exclude.values() %}
+            and not coalesce({{ condition }}, false)
+        {% endfor %}
 ),
 
 diagnoses as (

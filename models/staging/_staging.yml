@@ -34,7 +34,7 @@ models:
         description: >
           Null while the outcome is unknown. Without this input, it is read from death_date and discharged_at.
       - {name: death_date, data_type: date, description: "The date of death, wherever it happened."}
-      - {name: followed_until, data_type: date, description: The last date on which the patient was known to be alive.}
+      - {name: followed_until, data_type: date, description: The last date on which the patient's death would have been recorded.}
       - {name: transferred_in, data_type: boolean, description: Came from another hospital.}
       - {name: transferred_out, data_type: boolean, description: Left for another hospital.}
       - {name: is_delivery, data_type: boolean, description: An admission to give birth.}

@@ -25,6 +25,18 @@ STAYS = table("""
     followed longest,j,2024-05-01,2024-05-05,0,,2024-06-30,0,0
     unreadable death,k,2024-01-01,2024-01-05,0,spring,2024-06-30,,
 """)
+# Hospitals that follow nobody, only some, and not for long. Above, followed_until is given for the living alone.
+PATCHY = table("""
+    encounter_id,facility_id,death_date,followed_until,followed,registered
+    none dead,none,2024-01-20,,,1
+    none alive,none,,,,0
+    followed dead,some,2024-01-20,2024-06-30,1,1
+    followed alive,some,,2024-06-30,0,0
+    unfollowed dead,some,2024-01-20,,,1
+    unfollowed alive,some,,,,0
+    briefly dead,briefly,2024-01-10,2024-01-15,,1
+    briefly alive,briefly,,2024-01-15,,0
+""").assign(admitted_at="2024-01-01", discharged_at="2024-01-05", died_in_hospital="0")
 CHILDREN = table("""
     encounter_id,patient_id,discharged_at,age_years,died_in_hospital,status
     first,p,2020-01-01,5,0,scored
@@ -56,7 +68,7 @@ def model_rows(project, name):
 
 @pytest.fixture(scope="module")
 def consumer(new_consumer, warehouse):
-    encounters = pd.concat([STAYS, CHILDREN, INFARCTIONS.assign(age_years="70")])
+    encounters = pd.concat([STAYS, PATCHY, CHILDREN, INFARCTIONS.assign(age_years="70")])
     coded = pd.concat([INFARCTIONS, CHILDREN.assign(code="J18.9", code_system="icd10")])
     tables = {
         "encounters": encounters,
@@ -72,12 +84,15 @@ def test_outcomes_and_populations(consumer, column, variables):
     with Project(consumer.folder, variables=variables) as project:
         project.build(*SCORES)
         infarctions, children = model_rows(project, "ami_30d"), model_rows(project, "pediatric_1y")
-    observed = infarctions.loc[STAYS["encounter_id"], "observed"].astype(float)
-    pd.testing.assert_series_equal(
-        observed, STAYS.set_index("encounter_id")[column].astype(float), check_names=False, check_index_type=False
-    )
+    outcomes = pd.concat([STAYS, PATCHY]).set_index("encounter_id")[column].astype(float)
+    observed = infarctions.loc[outcomes.index, "observed"].astype(float)
+    pd.testing.assert_series_equal(observed, outcomes, check_names=False, check_index_type=False)
     for rows, expected in ((infarctions, INFARCTIONS), (children, CHILDREN)):
         assert rows.loc[expected["encounter_id"], "status_1"].tolist() == expected["status"].tolist()
+
+    findings = consumer.read("casemix__data_quality_rows").query("problem == 'missing_followed_until'")
+    unfollowed = {"none dead", "none alive", "unfollowed dead", "unfollowed alive"} if column == "followed" else set()
+    assert set(findings["encounter_id"]) & {*PATCHY["encounter_id"], "died on day 30"} == unfollowed
 
 
 def test_with_death_dates_alone_horizon_models_refuse_and_death_in_hospital_is_still_known(new_consumer):
