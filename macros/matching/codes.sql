@@ -59,9 +59,10 @@
 
 {# Each of distinct_codes() with every row of `map` (code_system, prefix, and `columns`) whose prefix it has.
    A code is cut at each length and equi-joined, so the work does not grow with the size of the map.
-   In a map, icd10 is every flavour of ICD-10, and icd10who the flavour that data call icd10. #}
+   In a map, icd10 is every flavour of ICD-10, and icd10who the flavour that data call icd10.
+   `distinct` keeps PostgreSQL from moving the cutting up to every row that is joined to the result. #}
 {% macro match_codes(codes, map, columns) %}
-    select
+    select distinct
         prefixes.code_system,
         prefixes.code,
         prefixes.clean_system,

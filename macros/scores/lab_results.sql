@@ -54,9 +54,10 @@
 
 
 {# Each distinct spelling of a test and unit: its `measure`, and if we know the unit, the `scored_unit` whose
-   cut points apply and the `factor` into it. A test that we do not know is its own measure. #}
+   cut points apply and the `factor` into it. A test that we do not know is its own measure.
+   The outer `distinct` keeps PostgreSQL from repeating these joins for every result. #}
 {% macro lab_spellings(results) %}
-    select
+    select distinct
         named.test,
         named.unit,
         named.clean_unit,
