@@ -30,5 +30,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) ".[dev,$*]"
+	$(INSTALL) ".[$*]"
 	touch $@

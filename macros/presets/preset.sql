@@ -3,13 +3,17 @@
    `find` gives one of those tables when no casemix_preset_schema says where they are; and
    `recodings` gives a `macro` that rewrites an input_source(), and the extra columns that it `reads`. #}
 {% macro preset() %}
-    {% set presets = {'mimic_iv': casemix.mimic_iv_preset, 'tuva': casemix.tuva_preset, 'cihi': casemix.cihi_preset} %}
     {% set name = var('casemix_preset', none) %}
     {% if name is none %}
         {{ return({}) }}
     {% endif %}
-    {% do casemix.require_known([name | string], presets, 'casemix_preset') %}
-    {{ return(presets[name]()) }}
+    {% do casemix.require_known([name | string], casemix.presets(), 'casemix_preset') %}
+    {{ return(casemix.presets()[name]()) }}
+{% endmacro %}
+
+
+{% macro presets() %}
+    {{ return({'mimic_iv': casemix.mimic_iv_preset, 'tuva': casemix.tuva_preset, 'cihi': casemix.cihi_preset}) }}
 {% endmacro %}
 
 

@@ -34,8 +34,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     variables = argparse.ArgumentParser(add_help=False)
     variables.add_argument("--vars", metavar="YAML", help="settings, such as '{casemix_lookback_days: 365}'")
-    project = argparse.ArgumentParser(add_help=False, parents=[variables])
-    project.add_argument("--project-dir", type=Path, default=Path(), help="the dbt project (default: here)")
+    folder = argparse.ArgumentParser(add_help=False)
+    folder.add_argument("--project-dir", type=Path, default=Path(), help="the dbt project (default: here)")
+    project = argparse.ArgumentParser(add_help=False, parents=[variables, folder])
     project.add_argument("--profiles-dir", type=Path, help="the folder of profiles.yml, as for dbt")
     project.add_argument("--target", help="the target of the profile, as for dbt")
     period = argparse.ArgumentParser(add_help=False)
@@ -59,7 +60,9 @@ def _parser() -> argparse.ArgumentParser:
     fitting.add_argument("--no-fit", action="store_true", help="compute the scores only")
     fitting.add_argument("--models", type=Path, metavar="EARLIER_OUT", help="predict with the models fitted there")
 
-    init = command("init", "add the package and commented settings to a dbt project", project)
+    init = command("init", "add the package and commented settings to a dbt project", folder)
+    # It runs no dbt, but a script may give every project command the same options.
+    init.add_argument("--vars", "--profiles-dir", "--target", help=argparse.SUPPRESS)
     init.add_argument(
         "--package", metavar="URL_OR_PATH", help="a git URL#REVISION or a folder (default: a copy of this tool's own)"
     )
@@ -70,11 +73,12 @@ def _parser() -> argparse.ArgumentParser:
     validate = command("validate", "validate fitted models, and store the results", project)
     validate.add_argument("models", nargs="*", metavar="MODEL", help="default: every fitted model")
     validate.add_argument("--method", choices=VALIDATION_METHODS, help="default: the model's own")
-    validate.add_argument(
+    validate.add_argument("--folds", type=count, metavar="K", help="folds of k_fold (10), or groups of facilities")
+    repeat_or_compare = validate.add_mutually_exclusive_group()
+    repeat_or_compare.add_argument(
         "--replicates", type=count, metavar="N", help="bootstrap resamples (1,000), or k_fold repeats (1)"
     )
-    validate.add_argument("--folds", type=count, metavar="K", help="folds of k_fold (10), or groups of facilities")
-    validate.add_argument("--against", metavar="MODEL", help="compare with another model of the same stays")
+    repeat_or_compare.add_argument("--against", metavar="MODEL", help="compare with another model of the same stays")
 
     recalibrate = command("recalibrate", "store a model with a new intercept as a new version", project, period)
     recalibrate.add_argument("model", metavar="MODEL")

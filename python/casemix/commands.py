@@ -12,6 +12,7 @@ from casemix.terminal import say, show_table, stage
 
 if TYPE_CHECKING:
     from casemix.statistics.metrics import Metric
+    from casemix.storage.models import Model
     from casemix.warehouse.project import Project
 
 
@@ -54,10 +55,10 @@ def fit_command(options: Namespace) -> None:
         if not fitted:
             raise CasemixError("The data support no model, for the reasons above.")
         for model in fitted:
-            say(f"{model.name} is now at version {model.version}.")
+            _say_version(project, model)
             for warning in model.fit.warnings:
                 say(f"  Warning: {warning}")
-        say(f"Review and commit {project.seed_folder}. Then `dbt build` scores with it.")
+        say(f"Review and commit {project.seed_folder}. Then run `dbt build`.")
 
 
 def validate_command(options: Namespace) -> None:
@@ -93,9 +94,9 @@ def recalibrate_command(options: Namespace) -> None:
     with _project(options) as project:
         _build_features(project)
         (model,) = models_in_use(project, [options.model])
-        model = recalibrate_model(project, model, _period(options), options.slope)
-        say(*model.fit.notes[-2:], sep="\n")
-        say(f"{model.name} is now at version {model.version}. `dbt build` scores with it.")
+        recalibrated = recalibrate_model(project, model, _period(options), options.slope)
+        say(*recalibrated.fit.notes[len(model.fit.notes) :], sep="\n")
+        _say_version(project, recalibrated)
 
 
 def report_command(options: Namespace) -> None:
@@ -145,6 +146,12 @@ def _build_features(project: "Project") -> None:
                 "tag:casemix_scores",
                 on_progress=on_progress,
             )
+
+
+def _say_version(project: "Project", model: "Model") -> None:
+    in_use = project.macro("setting", name="model_versions").get(model.name, model.version)
+    scored = "it" if in_use == model.version else f"{in_use} until you change casemix_model_versions"
+    say(f"{model.name} is now at version {model.version}. `dbt build` scores with {scored}.")
 
 
 def _variables(options: Namespace) -> dict[str, Any]:

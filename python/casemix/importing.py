@@ -13,7 +13,7 @@ import pandas as pd
 from casemix.errors import CasemixError
 from casemix.files.macros import Macros
 from casemix.files.reader import load_table
-from casemix.files.workspace import package_folder
+from casemix.package import package_folder
 from casemix.storage.imported import SEED
 from casemix.storage.seeds import FORMAT, Row
 

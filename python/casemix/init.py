@@ -9,9 +9,9 @@ from typing import Any
 import yaml
 
 from casemix.errors import CasemixError
-from casemix.files.workspace import PACKAGE_COPY, copy_package
+from casemix.package import PACKAGE_COPY, copy_package
 from casemix.storage import imported, models, validations
-from casemix.storage.files import write_atomically
+from casemix.storage.atomic import write_atomically
 from casemix.storage.seeds import declare
 from casemix.storage.wiring import parses_as, with_entry, with_seed
 

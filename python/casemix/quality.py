@@ -1,6 +1,6 @@
 """What a run says of its data."""
 
-from casemix.terminal import say
+from casemix.terminal import counted, say
 from casemix.warehouse.project import Project
 
 MOST_PROBLEMS = 6
@@ -22,14 +22,11 @@ def show_quality(project: Project) -> None:
 
     say("\nData quality" + (": no errors or warnings" if has_passed and not problems else ""), style="bold")
     for row in problems[:MOST_PROBLEMS]:
-        size = _counted(row.stay_count, "stay") or _counted(row.row_count, "row")
+        count, noun = (row.stay_count, "stay") if row.stay_count else (row.row_count, "row")
+        size = f", {counted(count, noun)}" if count else ""
         say(f"{row.severity}: {row.source_table}{size}: {row.description}")
     if len(problems) > MOST_PROBLEMS:
         say(f"And {len(problems) - MOST_PROBLEMS} more, in casemix__data_quality.")
     if absent:
         names = (f"{row.source_table}.{row.problem.removeprefix('absent_')}".removesuffix(".table") for row in absent)
         say(f"Absent: {', '.join(names)}. casemix__data_quality says what that switches off.", style="dim")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f", {count:,} {noun}{'' if count == 1 else 's'}" if count else ""

@@ -58,7 +58,7 @@ def _show_models(project: Project) -> None:
     ]
     if rows:
         show_table("Models", ["Model", "Scored", "Observed", "Expected", "c apparent", "c held out"], rows)
-        say("Observed and expected count the stays with a known outcome, and agree by construction on those fitted on.")
+        say("Observed and expected count the stays with a known outcome. A fit brings them close on its own stays.")
         say("The c-statistics are from when each model was fitted. A model of surgeries is shown at its last step.")
 
 

@@ -35,3 +35,7 @@ def show_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[objec
         table.add_row(*map(str, row))
     say()
     say(table, soft_wrap=False)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

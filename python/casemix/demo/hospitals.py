@@ -122,6 +122,8 @@ def _labs(rng: np.random.Generator, stays: pd.DataFrame) -> tuple[pd.DataFrame, 
         collected_at = stays["admitted_at"] - pd.to_timedelta(rng.integers(0, 240, size), "min")
         results = stays[["encounter_id"]].assign(test=test, value=values[grade], unit=unit, collected_at=collected_at)
         tables.append(results[is_measured])
+    few = stays[["encounter_id"]].assign(collected_at=stays["admitted_at"]).iloc[::20]
+    tables += [few.assign(test=test, value=value, unit=unit) for test, (unit, value) in truth.NORMAL_LABS.items()]
     return pd.concat(tables), laps
 
 

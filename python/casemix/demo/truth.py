@@ -72,6 +72,13 @@ LABS = {
     "hematocrit": ("%", [(42.0, 0), (33.0, 5), (18.0, 7)]),
     "glucose": ("mg/dL", [(105, 0), (260, 3), (52, 12)]),
 }
+# The other tests of LAPS, which one stay in 20 has: the unit, and a normal value.
+NORMAL_LABS = {
+    "arterial_ph": ("pH", 7.4),
+    "arterial_pco2": ("mmHg", 40.0),
+    "arterial_po2": ("mmHg", 90.0),
+    "bilirubin": ("mg/dL", 0.7),
+}
 
 # CCI procedures in emergent stays: the share of them, and the published PIMR points.
 PROCEDURES = {

@@ -10,7 +10,7 @@ import duckdb
 import jinja2
 
 from casemix.failures import explained
-from casemix.files.workspace import package_folder
+from casemix.package import package_folder
 
 JINJA = jinja2.Environment(extensions=["jinja2.ext.do"])
 MACRO = re.compile(r"\{%-? macro (\w+)\(.*?endmacro -?%\}", re.DOTALL)

@@ -59,7 +59,7 @@ def _load_parquet(database: duckdb.DuckDBPyConnection, table: str, path: Path) -
 
 def _load_text(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
     # The copy has just the rows, with one kind of line end and of accent.
-    # It holds patient data, so it stays beside the database.
+    # It holds patient data, so it stays beside the database, or without one in a private temporary folder.
     home = database.sql("select path from duckdb_databases() where database_name = current_database()").fetchall()[0][0]
     with _open(path) as file, tempfile.TemporaryDirectory(dir=home and Path(home).parent) as folder:
         lines = map(partial(unicodedata.normalize, "NFC"), filterfalse(str.isspace, file))

@@ -13,13 +13,13 @@ from casemix.files.workspace import DATABASE, NAME, SEEDS, draft_of, require_apa
 from casemix.modelling import ALL_DATES, fit_models
 from casemix.quality import show_quality
 from casemix.report.page import REPORT, write_report
+from casemix.settings import require_known
 from casemix.storage import imported, models, validations
 from casemix.storage.models import ModelStore
 from casemix.storage.seeds import NONE
 from casemix.storage.wiring import wire_seed
 from casemix.summary import summarise
 from casemix.terminal import say, stage
-from casemix.variables import require_known
 from casemix.warehouse.project import Project
 
 STALE_GATE = "int_casemix__stale_gate"

@@ -7,24 +7,21 @@ from typing import Any
 import duckdb
 
 from casemix.errors import CasemixError
+from casemix.files.macros import Macros
 from casemix.files.reader import SPREADSHEETS, load_table
 
-TABLES = ("encounters", "diagnoses", "procedures", "labs", "surgeries", "vitals", "code_sets", "point_bands")
 SUFFIXES = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet")
 SCHEMA = "inputs"
-# What each preset reads, its stays first. The rest of such a folder is large, and is left alone.
-PRESET_FILES = {
-    "mimic_iv": ("admissions", "patients", "diagnoses_icd", "procedures_icd", "labevents"),
-    "tuva": ("encounter", "patient", "condition", "procedure", "lab_result"),
-}
 
 
 def find_inputs(folder: Path, variables: dict[str, Any]) -> tuple[dict[str, Path], dict[str, Any]]:
     """The file to load under each name, and the variables with each input pointed at its file."""
     if not folder.is_dir():
         raise CasemixError(f"{folder} is not a folder. Name the folder that holds encounters.csv and the rest.")
-    named = {table: variables[f"casemix_{table}"] for table in TABLES if variables.get(f"casemix_{table}") is not None}
-    paths = _by_name(folder.iterdir(), set(TABLES) - set(named))
+    macros = Macros(duckdb.connect())
+    tables, layouts = list(macros.contract()), _preset_files(macros)
+    named = {table: variables[f"casemix_{table}"] for table in tables if variables.get(f"casemix_{table}") is not None}
+    paths = _by_name(folder.iterdir(), set(tables) - set(named))
     paths |= {table: _named_file(folder, table, name) for table, name in named.items() if name is not False}
 
     files: dict[str, Path] = {}
@@ -35,16 +32,22 @@ def find_inputs(folder: Path, variables: dict[str, Any]) -> tuple[dict[str, Path
         files[name] = path
         pointers[f"casemix_{table}"] = f"{{{{ source('{SCHEMA}', '{name}') }}}}"
 
-    if published := PRESET_FILES.get(str(variables.get("casemix_preset"))):
+    if published := layouts.get(str(variables.get("casemix_preset"))):
         files |= _by_name([*folder.iterdir(), *folder.glob("*/*")], set(published))
         pointers["casemix_preset_schema"] = SCHEMA
     stays = published[0] if published else "encounters"
     if "encounters" not in paths and stays not in files:
         raise CasemixError(
             f"{folder} has no {stays} file, such as {stays}.csv or {stays}.parquet. Name another with "
-            f"casemix_encounters, or set casemix_preset to the layout of the folder: {', '.join(PRESET_FILES)}."
+            f"casemix_encounters, or set casemix_preset to the layout of the folder: {', '.join(layouts)}."
         )
     return files, variables | pointers
+
+
+def _preset_files(macros: Macros) -> dict[str, list[str]]:
+    """What each preset reads, its stays first. The rest of such a folder is large, and is left alone."""
+    queries = {name: preset().get("tables") for name, preset in macros.presets().items()}
+    return {name: [file for query in own.values() for file in query["reads"]] for name, own in queries.items() if own}
 
 
 def _by_name(paths: Iterable[Path], names: set[str]) -> dict[str, Path]:

@@ -13,26 +13,19 @@ from filelock import FileLock, Timeout
 from casemix.errors import CasemixError
 from casemix.failures import LOCKED, explained
 from casemix.files.tables import SCHEMA
-from casemix.storage.files import write_atomically
+from casemix.package import PACKAGE_COPY, copy_package
+from casemix.storage.atomic import write_atomically
 
 NAME = "casemix_run"
 DATABASE = "casemix.duckdb"
 SEEDS = Path("seeds/casemix")
 MARKER = ".casemix"
 DRAFT = "draft"
-PACKAGE_COPY = "casemix_package"
 # The package is there twice: installed, and where `dbt deps` would install it from again.
 PACKAGE_COPIES = ("dbt_packages/casemix", PACKAGE_COPY)
 REPLACED = (DRAFT, "target", *PACKAGE_COPIES)
-PACKAGE_PARTS = ("dbt_project.yml", "macros", "models", "seeds", "tests", "analyses")
 # Only what holds no patient data may be committed.
 GITIGNORE = "*\n!.gitignore\n!/.casemix\n!/*.yml\n!/models/\n!/models/**\n!/seeds/\n!/seeds/**\n"
-
-
-def package_folder() -> Path:
-    """The dbt package: inside a wheel, or else the checkout that this file is in."""
-    bundled = Path(__file__).parents[1] / "dbt_package"
-    return bundled if bundled.is_dir() else Path(__file__).parents[3]
 
 
 def claim(out: Path) -> None:
@@ -95,12 +88,6 @@ def write_project(folder: Path, tables: list[str], variables: dict[str, Any]) ->
     _write_profile(folder, folder)
     for name in PACKAGE_COPIES:
         copy_package(folder / name)
-
-
-def copy_package(copy: Path) -> None:
-    copy.mkdir(parents=True)
-    for source in filter(Path.exists, (package_folder() / part for part in PACKAGE_PARTS)):
-        (shutil.copytree if source.is_dir() else shutil.copy)(source, copy / source.name)
 
 
 def _write_profile(folder: Path, home: Path) -> None:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from casemix.report.charts import SCORES
 from casemix.report.tables import Tables
+from casemix.statistics.metrics import Z
 from casemix.storage.cards import with_interval
 
 METRICS = {
@@ -81,7 +82,7 @@ def _terms(coefficients: pd.DataFrame, fewest: int) -> pd.DataFrame:
         points = rows.dropna(subset="points").sort_values(["points", "term"], ascending=[False, True])
         return points[["term", "points"]]
     # A variance is at least one over the deaths behind it, so a wide interval would hint at a small count.
-    margin = 1.96 * rows["std_error"].where(rows["std_error"] ** 2 * fewest < 1)
+    margin = Z * rows["std_error"].where(rows["std_error"] ** 2 * fewest < 1)
     terms = rows.assign(
         odds_ratio=np.exp(rows["estimate"] / rows["scale"]),
         lower=np.exp(rows["lower_bound"].where(margin.notna()).fillna(rows["estimate"] - margin) / rows["scale"]),

@@ -9,7 +9,8 @@ from casemix.report import charts
 from casemix.report.comparison import Comparison
 from casemix.report.model_sections import model_sections
 from casemix.report.tables import read_tables
-from casemix.storage.files import write_atomically
+from casemix.storage.atomic import write_atomically
+from casemix.terminal import counted
 from casemix.warehouse.project import Project
 
 REPORT = "report.html"
@@ -26,7 +27,7 @@ def write_report(project: Project, path: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"shown": _shown, "counted": _counted}
+    environment.filters |= {"shown": _shown, "counted": counted}
     environment.tests["known"] = pd.notna
     page = environment.get_template("page.html").render(
         tables=tables,
@@ -40,7 +41,3 @@ def write_report(project: Project, path: Path) -> None:
 
 def _shown(value: object, pattern: str = ",.0f", missing: str = "\N{EN DASH}") -> str:
     return missing if pd.isna(value) else format(value, pattern)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from casemix.storage.files import write_atomically
+from casemix.storage.atomic import write_atomically
 from casemix.storage.models import Model
 from casemix.storage.validations import read_metrics
 
@@ -29,7 +29,7 @@ def write_card(folder: Path, model: Model) -> None:
     outcome = spec["outcome"].get("column") or "death within {death_within_days} days of {of}".format(**spec["outcome"])
     sections = [
         f"# {model.name} {model.version}",
-        _text(f"{spec['description']} Fitted on this project's own data. Outcome: {outcome}.".strip()),
+        _text(f"{spec['description']} Fitted by casemix, on the population below. Outcome: {outcome}.".strip()),
         *_section("Warnings", _bullets(fit.warnings)),
         *_section("Population", _table(["", "Rows"], model.cohort)),
         *_section("Exclusions", _table(["Status", "Condition"], spec["exclude"])),

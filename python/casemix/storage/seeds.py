@@ -12,7 +12,7 @@ from urllib.parse import unquote
 import yaml
 
 from casemix.errors import CasemixError
-from casemix.storage.files import write_atomically
+from casemix.storage.atomic import write_atomically
 
 FORMAT = "1"
 NONE = "none"

@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from casemix.errors import CasemixError
-from casemix.storage.files import write_atomically
+from casemix.storage.atomic import write_atomically
 
 
 def wire_seed(project_dir: Path, project_name: str, name: str) -> None:

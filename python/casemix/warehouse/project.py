@@ -18,9 +18,9 @@ from dbt_common.exceptions import DbtBaseException
 
 from casemix.errors import CasemixError
 from casemix.failures import explained, without_values
+from casemix.settings import require_known
 from casemix.storage.wiring import wire_seed
 from casemix.terminal import stage
-from casemix.variables import require_known
 from casemix.warehouse.frames import read_frame
 
 # dbt's log file would keep a warehouse's errors, with the rows that they quote.

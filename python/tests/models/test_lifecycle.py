@@ -64,7 +64,9 @@ def test_a_refit_keeps_the_earlier_version_edits_no_yaml_and_can_be_pinned_away(
         path: path.read_bytes()
         for path in [consumer.folder / "dbt_project.yml", *consumer.folder.glob("seeds/*/*.yml")]
     }
-    assert consumer.casemix("fit", "kp_inpatient", "--until", "2023-12-31").status == 0
+    pinned = f"{{casemix_model_versions: {{kp_inpatient: {first}}}}}"
+    refit = consumer.casemix("fit", "kp_inpatient", "--until", "2023-12-31", "--vars", pinned)
+    assert refit.status == 0 and f"scores with {first} until" in refit.output
     assert yaml == {path: path.read_bytes() for path in yaml}
     assert scored_versions(consumer.build(*RISK)) == {version(consumer)} != {first}
 
