@@ -47,7 +47,7 @@ def test_own_bands_make_stale_the_models_of_those_scores(consumer):
         specs = project.macro("resolved_specs")
     assert specs["pediatric_1y"]["depends_on"]["inputs"]["encounters.patient_id"] == "present"
 
-    with Project(consumer.folder, variables={"casemix_point_bands": "bands"}) as project:
+    with Project(consumer.folder, variables={"casemix_point_bands": f"{consumer.warehouse.schema}.bands"}) as project:
         project.build(*SCORES)
         built_with = project.macro("built_with")
         stale = [name for name in MODELS if project.macro("staleness", spec=specs[name], built_with=built_with)]
