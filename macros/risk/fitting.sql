@@ -42,15 +42,23 @@
     {% set cohort = '(select * from ' ~ in_period ~ ' as in_period where status_' ~ first ~ " = 'scored' and observed is not null)" %}
     {# Hashes sort alike under every collation, so each warehouse numbers the rows and patients alike. #}
     {% set patient = casemix.dialect_sql('md5', 'patient_key') %}
-    {% set position = 'row_number() over (order by ' ~ patient ~ ', ' ~ casemix.dialect_sql('md5', 'row_key') ~ ') - 1' %}
+    {# Only the keys are sorted: with the variables, a sort would hold the whole cohort in memory. #}
+    {% set places %}(
+        select
+            row_key,
+            encounter_id,
+            row_number() over (order by {{ patient }}, {{ casemix.dialect_sql('md5', 'row_key') }}) - 1 as row_position,
+            dense_rank() over (order by {{ patient }}) - 1 as patient
+        from {{ cohort }} as cohort
+    ){% endset %}
 
     {% set terms = variables.steps | map(attribute='terms') | sum(start=[]) %}
     {% set aliases = terms | map(attribute='alias') | list + terms | map(attribute='by_alias') | list
         + variables.steps | map(attribute='strata') | select | map(attribute='alias') | list %}
     {% set rows %}
         select
-            {{ position }} as row_position,
-            dense_rank() over (order by {{ patient }}) - 1 as patient,
+            places.row_position,
+            places.patient,
             coalesce(facility_id, '') as facility,
             {{ casemix.cast_to('double', '12 * extract(year from row_date) + extract(month from row_date) - 1') }} as month_number,
             {% for alias in aliases | select | unique %}{{ alias }}, {% endfor %}
@@ -59,12 +67,13 @@
             {% for label in spec.benchmarks %}benchmark_{{ loop.index }}, {% endfor %}
             observed
         from {{ cohort }} as cohort
+        inner join {{ places }} as places on cohort.row_key = places.row_key
     {% endset %}
 
     {% set items = {} %}
     {% for term in terms if term.kind in ['flags', 'values'] %}
         {% set query %}
-            with cohort as (select encounter_id, {{ position }} as row_position from {{ cohort }} as cohort)
+            with cohort as (select encounter_id, row_position from {{ places }} as places)
             select cohort.row_position, items.item, items.value
             from cohort
             inner join {{ casemix.item_rows(term, 'cohort') }} as items on cohort.encounter_id = items.encounter_id

@@ -57,6 +57,7 @@ def read_data(project: Project, resolved: dict[str, Any]) -> Data:
     rows = project.query(queries["rows"])
     if rows.empty:
         raise CannotFit(f"{resolved['name']} has no rows with a known outcome here. Use another period, or more data.")
+    project.free_memory()
     order = np.argsort(rows.pop("row_position").to_numpy())
     # Column by column, so that the rows are never in memory twice.
     columns = {name: _ordered(rows.pop(name), order) for name in list(rows)}
@@ -78,6 +79,7 @@ def read_data(project: Project, resolved: dict[str, Any]) -> Data:
         items={name: _items(project.query(sql), len(order)) for name, sql in queries["items"].items()},
         reached={number: rows_reached for number, rows_reached in reached.items() if not rows_reached.all()},
     )
+    project.free_memory()
     return Data(
         Spec.from_resolved(resolved | {"steps": queries["steps"]}),
         cohort,

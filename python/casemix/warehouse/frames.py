@@ -70,4 +70,5 @@ def _compact(column: pa.ChunkedArray) -> pa.ChunkedArray:
         values = column.to_numpy()
         if (np.abs(values) < 128).all() and (values == np.rint(values)).all():
             return column.cast(pa.int8())
-    return column
+    # A copy, since one column of a batch from DuckDB keeps all its others in memory.
+    return pa.chunked_array([pa.concat_arrays([chunk]) for chunk in column.chunks], column.type)

@@ -10,6 +10,7 @@ from typing import Any
 
 import duckdb
 import pandas as pd
+import pyarrow as pa
 import yaml
 from dbt.adapters.factory import FACTORY, get_adapter_by_type
 from dbt.cli.main import dbtRunner
@@ -57,11 +58,15 @@ class Project:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # dbt-duckdb keeps its database open, and so locked, for as long as the process lives.
-        if connections := sys.modules.get("dbt.adapters.duckdb.connections"):
-            FACTORY.reset_adapters()
-            connections.DuckDBConnectionManager.close_all_connections()
-            gc.collect()
+        FACTORY.reset_adapters()
+        _close_duckdb()
+        gc.collect()
+
+    def free_memory(self) -> None:
+        """Gives back what DuckDB and Arrow keep from past queries, which would crowd out a fit."""
+        if getattr(self.config.credentials, "path", None) != ":memory:":
+            _close_duckdb()
+        pa.default_memory_pool().release_unused()
 
     @property
     def config(self) -> Any:
@@ -98,6 +103,7 @@ class Project:
                 on_progress(event.data.index, getattr(event.data, "total", 0) or event.data.num_models)
 
         self.invoke("build", *selection, callback=report)
+        self.free_memory()
 
     def invoke(self, *arguments: str, callback: Callable[[EventMsg], None] | None = None) -> Any:
         runner = dbtRunner(manifest=self.manifest, callbacks=[callback] if callback else None)
@@ -144,3 +150,9 @@ class Project:
         # dbt-duckdb lets some of DuckDB's own errors through, and Arrow reports those of a fetch as OSError.
         except (DbtBaseException, duckdb.Error, OSError) as error:
             raise explained([without_values(str(error))]) from None
+
+
+def _close_duckdb() -> None:
+    """dbt-duckdb keeps its database open, and so locked, while the process lives. The next query opens it again."""
+    if connections := sys.modules.get("dbt.adapters.duckdb.connections"):
+        connections.DuckDBConnectionManager.close_all_connections()
