@@ -1,6 +1,7 @@
 """The command line. It imports little, so that --help is quick; commands.py does the work."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from datetime import date
@@ -12,6 +13,8 @@ from casemix.statistics.spec import VALIDATION_METHODS
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    # dbt makes millions of small objects, and Python's default spends a tenth of a short run looking them over.
+    gc.set_threshold(100_000)
     try:
         from casemix import commands
 
