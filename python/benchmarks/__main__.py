@@ -6,13 +6,12 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, builds, fitting, scores
+from benchmarks import accuracy, builds, comorbidity, fitting, scores
 
 JOBS = {
-    "comorbidity": scores.comorbidity,
-    "laps": scores.laps,
-    "apgar": scores.apgar,
-    "shapes": scores.awkward_shapes,
+    "comorbidity": comorbidity.against_peers,
+    "scores": scores.against_scans,
+    "shapes": builds.awkward_shapes,
     "commands": builds.commands,
     "build": builds.everything,
     "fit": fitting.fit_and_bootstrap,
@@ -45,15 +44,9 @@ def main():
 
 
 def _cell(value):
-    return (
-        ""
-        if value is None
-        else f"{value:,}"
-        if isinstance(value, int)
-        else f"{value:.3g}"
-        if isinstance(value, float)
-        else value
-    )
+    if isinstance(value, float):
+        return f"{value:.3g}"
+    return f"{value:,}" if isinstance(value, int) else value or ""
 
 
 if __name__ == "__main__":

@@ -24,6 +24,11 @@ def seconds(job, repeats=1):
     return min(times), result
 
 
+def repeats_for(warehouse, size):
+    """Long runs vary little, and are timed once."""
+    return REPEATS if warehouse == "duckdb" and size <= 1_000_000 else 1
+
+
 def node_seconds(consumer, *selection, repeats=1):
     """What dbt reports for each node of a build, compilation included: the shortest of some runs."""
     shortest = {}
