@@ -1,6 +1,7 @@
 """Each spelling of a value, read from text-typed columns on each warehouse."""
 
 import random
+import uuid
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -36,8 +37,10 @@ def load(consumer):
 
     def load(table, **columns):
         typed = {name: pd.Series(cells, dtype=getattr(cells, "dtype", "string")) for name, cells in columns.items()}
-        consumer.warehouse.load(table, pd.DataFrame(REQUIRED[table] | typed))
-        return f"{consumer.warehouse.schema}.{table}"
+        # A run of dbt remembers what it has asked of a table, so other rows need another name.
+        name = f"{table}_{uuid.uuid4().hex}"
+        consumer.warehouse.load(name, pd.DataFrame(REQUIRED[table] | typed))
+        return f"{consumer.warehouse.schema}.{name}"
 
     return load
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from casemix.files.workspace import PACKAGE_PARTS
+from casemix.package import PACKAGE_PARTS
 from support.consumer import REPOSITORY
 from support.warehouses import require
 
