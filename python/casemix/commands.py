@@ -160,7 +160,10 @@ def _variables(options: Namespace) -> dict[str, Any]:
     except yaml.YAMLError:
         variables = None
     if not isinstance(variables, dict):
-        raise CasemixError("--vars must be a YAML mapping, such as '{casemix_lookback_days: 365}'.")
+        raise CasemixError(
+            "--vars must be a YAML mapping, such as '{casemix_lookback_days: 365}'. "
+            'To read one from a file, write --vars "$(cat FILE)".'
+        )
     return variables
 
 

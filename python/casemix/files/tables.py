@@ -9,6 +9,7 @@ import duckdb
 from casemix.errors import CasemixError
 from casemix.files.macros import Macros
 from casemix.files.reader import SPREADSHEETS, load_table
+from casemix.terminal import say
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet")
 SCHEMA = "inputs"
@@ -41,7 +42,15 @@ def find_inputs(folder: Path, variables: dict[str, Any]) -> tuple[dict[str, Path
             f"{folder} has no {stays} file, such as {stays}.csv or {stays}.parquet. Name another with "
             f"casemix_encounters, or set casemix_preset to the layout of the folder: {', '.join(layouts)}."
         )
+    if not published:
+        _mention_unread(set(folder.iterdir()) - set(files.values()))
     return files, variables | pointers
+
+
+def _mention_unread(paths: Iterable[Path]) -> None:
+    """A run would otherwise succeed without a misnamed table, such as diagnosis.csv."""
+    if names := sorted(path.name for path in paths if path.name.lower().endswith(SUFFIXES + SPREADSHEETS)):
+        say(f"Not read: {', '.join(names)}. To use a file, name it for its table, as in diagnoses.csv or labs.csv.")
 
 
 def _preset_files(macros: Macros) -> dict[str, list[str]]:

@@ -118,6 +118,13 @@ def test_a_broken_file_is_refused_without_its_values(tmp_path, name):
     assert "secret" not in str(refusal.value).lower()
 
 
+def test_a_misnamed_file_is_mentioned(tmp_path, capsys):
+    for name in ("encounters.csv", "diagnosis.csv", "Lab Results.XLSX", "settings.yml"):
+        (tmp_path / name).touch()
+    find_inputs(tmp_path, {})
+    assert "Not read: Lab Results.XLSX, diagnosis.csv. " in capsys.readouterr().out
+
+
 def test_file_names_match_in_any_case_or_padding_but_only_once(tmp_path):
     for name in (" Encounters .CSV", "LABS.xlsx", "labs_old.csv"):
         (tmp_path / name).touch()
