@@ -7,6 +7,7 @@ require-dbt-version: ">=1.10.5"
 models:
   casemix:
     +materialized: table
+    +pre-hook: "{{ casemix.dialect().before_model }}"
     +post-hook: "{{ casemix.gather_statistics() }}"
     staging:
       +tags: casemix_scores

@@ -20,6 +20,7 @@
         add_days='date_add(cast({0} as date), interval cast({1} as int64) day)',
         days_between='date_diff(cast({1} as date), cast({0} as date), day)',
         period_start='date_trunc(cast({1} as date), {0})',
+        before_model='',
         gather_statistics='',
     )) }}
 {% endmacro %}

@@ -7,6 +7,7 @@
         try_number="try_cast(replace({0}, '_', '?') as double)",
         try_timestamp='try_cast({0} as timestamp)',
         add_seconds='({0} + to_microseconds(cast(({1}) as bigint) * 1000000))',
+        before_model='',
         gather_statistics='',
     )) }}
 {% endmacro %}

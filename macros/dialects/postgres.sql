@@ -4,6 +4,8 @@
     {% set any_year = '[12][0-9]{{3}}-((0?[1-9]|1[0-2])-(0?[1-9]|1[0-9]|2[0-8])|(0?[13-9]|1[0-2])-(29|30)|(0?[13578]|1[02])-31)' %}
     {% set leap_day = '([12][0-9](0[48]|[2468][048]|[13579][26])|2000)-0?2-29' %}
     {% set time = '([ T]([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{{1,9}})?)?)?' %}
+    {# Compiling our long expressions to machine code takes several times as long as running them. #}
+    {% set without_jit = "select set_config(name, 'off', true) from pg_settings where name = 'jit'" %}
     {{ return({
         'types': {
             'text': 'text', 'double': 'double precision', 'integer': 'integer', 'bigint': 'bigint',
@@ -30,6 +32,7 @@
         'period_start': "cast(date_trunc('{0}', {1}) as date)",
         'bit_or': 'bit_or({0})',
         'bit_and': '({0} & {1})',
+        'before_model': without_jit,
         'gather_statistics': 'analyze {0}',
     }) }}
 {% endmacro %}

@@ -11,6 +11,7 @@
         add_seconds='dateadd(second, cast({1} as integer), {0})',
         add_days='cast(dateadd(day, cast({1} as integer), cast({0} as date)) as date)',
         days_between='datediff(day, cast({0} as date), cast({1} as date))',
+        before_model='',
         gather_statistics='',
     )) }}
 {% endmacro %}

@@ -19,6 +19,7 @@
         days_between='datediff(day, cast({0} as date), cast({1} as date))',
         bit_or='bitor_agg({0})',
         bit_and='bitand({0}, {1})',
+        before_model='',
         gather_statistics='',
     )) }}
 {% endmacro %}

@@ -21,6 +21,7 @@
         add_days='date_add(cast({0} as date), cast({1} as integer))',
         days_between='datediff(cast({1} as date), cast({0} as date))',
         period_start="trunc(cast({1} as date), '{0}')",
+        before_model='',
         gather_statistics='',
     )) }}
 {% endmacro %}

@@ -27,12 +27,13 @@
     } %}
     {%- set wanted = '(select * from ' ~ ref('casemix', 'casemix__encounters') ~ ' where encounter_id in (select encounter_id from ' ~ stays ~ ' as wanted))' -%}
     (
-        select distinct encounter_id, item, {{ 'value' if name == 'first_labs' and term.kind == 'values' else '1 as value' }}
+        select encounter_id, item, {{ 'max(value)' if name == 'first_labs' and term.kind == 'values' else '1' }} as value
         from ({{ own[name](wanted) if name in own else casemix._code_set_items(name) }}) as items
         where item is not null
             {%- for prefix in term.exclude %}
             and substr(item, 1, {{ prefix | length }}) <> {{ casemix.literal(prefix) }}
             {%- endfor %}
+        group by encounter_id, item
     )
 {%- endmacro %}
 

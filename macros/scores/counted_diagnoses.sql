@@ -27,7 +27,7 @@
     {% if source and 'is_principal' not in source.columns and choice is none %}
         {% do casemix.fail(
             'diagnoses has no is_principal column, so the reason for a stay cannot be told from its comorbidities. '
-            ~ 'Add the column, or count every diagnosis with casemix_count_principal: true (count_principal=true in a macro).'
+            ~ 'Add it, map it from a sequence number with casemix_columns and casemix_values, or count every diagnosis with casemix_count_principal: true (count_principal=true in a macro).'
         ) %}
     {% endif %}
     {{ return(choice is true) }}

@@ -87,6 +87,7 @@
         group by encounter_id
     ),
 
+    {# In mg/dL: creatinine is 88.4 umol/L, and urea nitrogen 0.357 mmol/L. #}
     stays as (
         select
             windows.encounter_id,

@@ -10,7 +10,7 @@ named as (
 
 facilities as (
     select * from {{ ref('casemix__facility_mortality') }}
-    where model_name in (select periods.model_name from periods)
+    where period_grain = 'all' and model_name in (select periods.model_name from periods)
 ),
 
 pooled as (
@@ -24,7 +24,6 @@ pooled as (
         sum(facilities.expected) as expected
     from facilities
     left join named on facilities.facility_id = named.facility_id
-    where facilities.period_grain = 'all'
     group by facilities.model_name, named.facility_id, facilities.period_grain, facilities.period_start
 ),
 
@@ -33,9 +32,7 @@ judged as (
     select {{ columns }}, {{ casemix.is_large() }} as is_shown from pooled
     union all
     select {{ columns }}, false as is_shown from facilities
-    where
-        period_grain = 'all' and facility_id is not null
-        and facility_id not in (select named.facility_id from named)
+    where facility_id is not null and facility_id not in (select named.facility_id from named)
     union all
     -- The cover's own periods stay secret, unless it is all there is.
     select {{ columns }}, is_shown from periods
@@ -60,17 +57,11 @@ published as (
         *,
         {{ casemix.ratio_columns() }}
     from suppressed
-),
-
--- Limits and transfers are for all time only: by period they would be more equations in the hidden counts.
-all_time as (
-    select
-        *,
-        {{ casemix.blurred('transfers') }} as rounded_transfers
-    from facilities
-    where period_grain = 'all'
 )
 
+-- Limits and transfers are for all time only: by period they would be more equations in the hidden counts.
+{% set is_all_time = "compared.period_grain = 'all'" %}
+{% set transfers = casemix.blurred('compared.transfers') %}
 select
     published.model_name,
     totals.model_version,
@@ -86,26 +77,23 @@ select
     published.ratio_lower,
     published.ratio_upper,
     published.ratio * totals.overall_rate as standardized_rate,
-    facilities.outlier,
-    all_time.limit_95_lower,
-    all_time.limit_95_upper,
-    all_time.limit_998_lower,
-    all_time.limit_998_upper,
-    {{ casemix.cast_to('double', 'all_time.rounded_transfers') }} / published.encounters as transfer_share,
+    compared.outlier,
+    {% for limit in ['limit_95_lower', 'limit_95_upper', 'limit_998_lower', 'limit_998_upper'] %}
+        case when {{ is_all_time }} then compared.{{ limit }} end as {{ limit }},
+    {% endfor %}
     case
-        when all_time.rounded_transfers is not null then floor(all_time.ratio_without_transfers * 100 + 0.5) / 100
+        when {{ is_all_time }} then {{ casemix.cast_to('double', transfers) }} / published.encounters
+    end as transfer_share,
+    case
+        when {{ is_all_time }} and {{ transfers }} is not null
+            then floor(compared.ratio_without_transfers * 100 + 0.5) / 100
     end as ratio_without_transfers
 from published
 inner join {{ ref('int_casemix__model_totals') }} as totals on published.model_name = totals.model_name
-left join facilities
+left join {{ ref('casemix__facility_mortality') }} as compared
     on
         not published.is_suppressed
-        and published.model_name = facilities.model_name
-        and published.facility_id = facilities.facility_id
-        and published.period_grain = facilities.period_grain
-        and coalesce(published.period_start, date '1900-01-01') = coalesce(facilities.period_start, date '1900-01-01')
-left join all_time
-    on
-        facilities.model_name = all_time.model_name
-        and facilities.facility_id = all_time.facility_id
-        and facilities.period_grain = all_time.period_grain
+        and published.model_name = compared.model_name
+        and published.facility_id = compared.facility_id
+        and published.period_grain = compared.period_grain
+        and coalesce(published.period_start, date '1900-01-01') = coalesce(compared.period_start, date '1900-01-01')

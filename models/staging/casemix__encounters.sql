@@ -18,10 +18,9 @@ aged as (
 )
 
 select
-    {% for name in casemix.contract().encounters.columns %}
+    {% for name, column in casemix.contract().encounters.columns.items() %}
         {% if name == 'age_years' %}
-            coalesce(age_years, case when age_from_birth_date between 0 and 125 then age_from_birth_date end)
-                as age_years,
+            coalesce(age_years, {{ casemix.in_range('age_from_birth_date', column) }}) as age_years,
         {% elif name == 'died_in_hospital' and name not in supplied and 'death_date' in supplied %}
             case
                 when discharged_at is not null and not {{ casemix.is_unreadable('aged', ['death_date']) }}
