@@ -24,4 +24,4 @@ from {{ ref('stg_casemix__vitals') }} as vitals
 inner join surgeries on vitals.surgery_id = surgeries.surgery_id
 where coalesce(vitals.measured_at between surgeries.started_at and surgeries.ended_at, true)
 group by vitals.surgery_id
-having count(vitals.unreadable_columns) = 0 and count(vitals.measured_at) = count(*)
+having count(case when vitals.unreadable_columns is not null or vitals.measured_at is null then 1 end) = 0
