@@ -31,10 +31,9 @@ def learn_pools(by: Strata, cohort: Cohort, w: NDArray) -> dict[str | None, str]
         unseen = strata[np.argsort(rates, kind="stable")[len(rates) // 2]]
         return {**dict(zip(names, strata, strict=True)), None: unseen}
 
+    median, upper_quartile = np.percentile(rates[~alone], [50, 75])
+    strata[~alone] = np.select([rates > upper_quartile, rates >= median], [HIGH, MIDDLE], LOW)[~alone]
     strata[~named] = unseen = MIDDLE
-    if (ranked := named & ~alone).any():
-        median, upper_quartile = np.percentile(rates[ranked], [50, 75])
-        strata[ranked] = np.select([rates > upper_quartile, rates >= median], [HIGH, MIDDLE], LOW)[ranked]
 
     def can_fit(stratum: str) -> bool:
         return 0 < events[strata == stratum].sum() < rows[strata == stratum].sum()

@@ -43,4 +43,5 @@ def test_a_level_of_a_few_rows_is_not_named_and_is_pooled_as_an_unseen_one():
     group = np.repeat(["a", "b", "c", "died", "four"], [100, 100, 100, 1, 4])
     outcome = np.r_[np.arange(100) < 1, np.arange(100) < 5, np.arange(100) < 20, 1, 1, 1, 1, 0]
     pools = learn_pools(Strata("group", 50), cohort_of(outcome, group=group), np.ones(len(group)))
-    assert pools == {"a": LOW, "b": MIDDLE, "c": HIGH, None: MIDDLE}
+    # All five rates set the percentiles, as in the paper: the median is c's.
+    assert pools == {"a": LOW, "b": LOW, "c": MIDDLE, None: MIDDLE}
