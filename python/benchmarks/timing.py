@@ -1,6 +1,5 @@
 import io
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,13 @@ from casemix.warehouse.project import Project
 
 REPEATS = 3
 RSCRIPT = shutil.which("Rscript")
+# A process starts with the peak memory of its parent, so a small one stands between.
+LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def seconds(job, repeats=1):
@@ -41,11 +47,9 @@ def node_seconds(consumer, *selection, repeats=1):
 
 def command(*arguments):
     """The seconds and the peak gigabytes of a module run as its own process."""
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"{arguments} failed"
-    return time.perf_counter() - started, usage.ru_maxrss / 1e6
+    launch = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", *map(str, arguments)]
+    elapsed, kilobytes = subprocess.run(launch, check=True, stdout=subprocess.PIPE).stdout.split()
+    return float(elapsed), int(kilobytes) / 1e6
 
 
 def in_r(job, *arguments):
