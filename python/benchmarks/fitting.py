@@ -1,6 +1,4 @@
-"""Fitting and validation at the papers' sizes, on one thread unless said otherwise."""
-
-import resource
+"""Fitting and validation at the papers' sizes, on one thread."""
 
 import numpy as np
 import pandas as pd
@@ -17,6 +15,16 @@ from casemix.statistics.validation import validate
 from tests.statistics.plain_stepwise import plain_stepwise
 
 
+def _on_one_thread(job):
+    """threadpoolctl's own decorator would let go before a generator starts."""
+
+    def limited(*arguments):
+        with threadpool_limits(1):
+            yield from job(*arguments)
+
+    return limited
+
+
 def _cohort(rng, log_odds, variables, items=None):
     size = len(log_odds)
     outcome = (rng.random(size) < expit(log_odds)).astype(np.int8)
@@ -24,7 +32,7 @@ def _cohort(rng, log_odds, variables, items=None):
     return Cohort(outcome, np.arange(size), facility, np.full(size, np.nan), variables, items or {})
 
 
-@threadpool_limits.wrap(limits=1)
+@_on_one_thread
 def fit_and_bootstrap(folder, cases):
     """Roberts's cohort: 938,103 stays in 56 strata, with 11 terms on the scales of kp_inpatient's."""
     rng, size = np.random.default_rng(1), 938_103
@@ -57,7 +65,6 @@ def fit_and_bootstrap(folder, cases):
     with parallel_config(backend="sequential"):
         few, many = (seconds(lambda n=n: validate(spec, cohort, fit, "bootstrap", replicates=n))[0] for n in (10, 40))
     replicate = (many - few) / 30
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
     cohort.variables[["stratum"]].assign(y=cohort.outcome).join(variables).to_csv(folder / "cohort.csv", index=False)
     rms = in_r("rms", folder / "cohort.csv")
@@ -73,11 +80,10 @@ def fit_and_bootstrap(folder, cases):
             "casemix (s)": ours,
             "rms (s)": rms.get(key),
             "rms / casemix": ratio(rms.get(key), ours),
-            "Peak GB": peak,
         }
 
 
-@threadpool_limits.wrap(limits=1)
+@_on_one_thread
 def stepwise(folder, cases):
     """van Walraven's derivation: 137,730 stays and 212 candidate procedures, 40 of which matter."""
     rng, size, candidates = np.random.default_rng(2), 137_730, 212
