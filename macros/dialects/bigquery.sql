@@ -11,6 +11,7 @@
         matches='regexp_contains({0}, {1})',
         replace_matches='regexp_replace({0}, {1}, {2})',
         trim="trim({0}, ' \\t\\r\\n\u00a0')",
+        word="split({0}, ' ')[safe_ordinal({1})]",
         md5='to_hex(md5({0}))',
         try_number='safe_cast({0} as float64)',
         try_timestamp='safe_cast(' ~ with_seconds ~ ' as datetime)',

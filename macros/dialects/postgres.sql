@@ -21,6 +21,7 @@
         'matches': '({0} ~ {1})',
         'replace_matches': "regexp_replace({0}, {1}, {2}, 'g')",
         'trim': "btrim({0}, ' \u00a0' || chr(9) || chr(10) || chr(13))",
+        'word': "split_part({0}, ' ', {1})",
         'md5': 'md5({0})',
         'try_number': "case when {0} ~ '" ~ number ~ "' then cast({0} as double precision) end",
         'try_timestamp': "case when {0} ~ '^(" ~ any_year ~ '|' ~ leap_day ~ ')' ~ time ~ "$' then cast({0} as timestamp) end",
@@ -35,4 +36,10 @@
         'before_model': without_jit,
         'gather_statistics': 'analyze {0}',
     }) }}
+{% endmacro %}
+
+
+{# PostgreSQL copies a subquery's expression into each place that names it, unless the subquery has an offset. #}
+{% macro postgres__dialect() %}
+    {{ return(dict(casemix.default__dialect(), compute_once='offset 0')) }}
 {% endmacro %}

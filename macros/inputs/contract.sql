@@ -49,8 +49,8 @@
                 'code_system': verbatim,
                 'is_principal': yes_no,
                 'present_on_admission': {'kind': 'choice', 'choices': {
-                    'Y': ['yes', 'true', 't'], 'N': ['no', 'false', 'f', '0', '0.0'],
-                    'U': [], 'W': [], '1': ['1.0', 'e', 'exempt'],
+                    'Y': ['yes', 'true', 't'], 'N': ['no', 'false', 'f'], 'U': ['unknown', 'unk'],
+                    'W': ['clinically undetermined', 'undetermined'], '1': ['1.0', '0', '0.0', 'e', 'exempt'],
                 }},
             },
         },
@@ -62,7 +62,6 @@
                 'code': code,
                 'code_system': verbatim,
                 'performed_at': timestamp,
-                'performed_at_is_date': {'kind': 'is_date', 'of': 'performed_at'},
                 'is_principal': yes_no,
                 'surgery_id': id,
             },

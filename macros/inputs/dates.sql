@@ -3,7 +3,13 @@
 {% macro _date_rewrites(date_order) %}
     {% set day, year, end = '([0-9]{1,2})', '([12][0-9]{3})', '($|[t:, ] *)' %}
     {% set month = '(' ~ casemix._month_names() | join('|') ~ ')[a-z]*' %}
+    {% set no_year = '(000[01]|[3-9][0-9]{3})' %}
+    {% set no_date = [
+        no_year ~ '[-/.][0-9]{1,2}[-/.][0-9]{1,2}', '[0-9]{1,2}[-/. ]?([0-9]{1,2}[-/.]|[a-z]{3,9}[-/. ]?)' ~ no_year,
+        '[a-z]{3,9} +[0-9]{1,2},? ' ~ no_year, '(00000000|00010101|99991231|99999999)[0-9]*([.]0)?',
+    ] %}
     {{ return({
+        'placeholder': ['^(' ~ no_date | join('|') ~ ')([t:, ].*)?$', '2999-12-31'],
         'compact_seconds': ['^([0-9]{8})[t ]?([0-9]{2})([0-9]{2})([0-9]{2})', '$1 $2:$3:$4'],
         'compact_minutes': ['^([0-9]{8})[t ]?([0-9]{2})([0-9]{2})($|[-+z])', '$1 $2:$3$4'],
         'compact': ['^(19[0-9]{2}|20[0-9]{2})([01][0-9])([0-3][0-9])([.]0$)?', '$1-$2-$3'],
@@ -13,6 +19,30 @@
         'name_then_day': ['^' ~ month ~ '[-/. ]*' ~ day ~ '[-/, ]+' ~ year ~ end, '$3-$1-$2 '],
         'long_fraction': ['(:[0-9]{2})[.,]([0-9]{1,6})[0-9]*', '$1.$2'],
     }) }}
+{% endmacro %}
+
+
+{# Whether the column `name` of `alias` holds what a system writes for "no date": the start or end of its calendar.
+   The years from 2100 to 2299 are real, since research data such as MIMIC are shifted there. #}
+{% macro is_placeholder_date(alias, name) %}
+    {% set day, admitted_on = 'cast(' ~ alias ~ '.' ~ name ~ ' as date)', 'cast(' ~ alias ~ '.admitted_at as date)' %}
+    {% if name == 'birth_date' %}
+        {{ return(
+            day ~ " not between date '1870-01-01' and date '2299-12-31' or " ~ day
+            ~ " in (date '1899-12-30', date '1899-12-31', date '1900-01-01', date '1901-01-01')"
+        ) }}
+    {% endif %}
+    {% set condition -%}
+        {{ day }} not between date '1905-01-01' and date '2299-12-31'
+        or {{ day }} in (date '1960-01-01', date '1969-12-31', date '1970-01-01')
+        or {{ day }} between {{ casemix.dialect_sql('add_days', 'current_date', 3650) }} and date '2100-01-01'
+        {%- if name in ['discharged_at', 'death_date'] %}
+        {#- The end of a real stay is never still to come, nor on a New Year's Day long before it began. #}
+        or ({{ admitted_on }} <= current_date and {{ day }} > {{ casemix.dialect_sql('add_days', 'current_date', 1) }})
+        or ({{ day }} = {{ casemix.dialect_sql('period_start', 'year', day) }} and {{ casemix.dialect_sql('days_between', day, admitted_on) }} > 3650)
+        {%- endif %}
+    {%- endset %}
+    {{ return(condition) }}
 {% endmacro %}
 
 

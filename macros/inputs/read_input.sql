@@ -1,5 +1,6 @@
 {# An input table in the contract's names and types. An absent column is null and an absent table is empty.
-   `unreadable_columns` lists the columns of a row whose value was there and could not be read. #}
+   `unreadable_columns` lists the columns of a row whose value was there and could not be read, and
+   `placeholder_columns` those whose value only stood for a missing one. #}
 {% macro read_input(table, relation=none, renames={}, code_system=none) %}
     {{ return(casemix.read_together([[table, relation, renames, code_system]])[0]) }}
 {% endmacro %}
@@ -15,7 +16,11 @@
         {% else %}
             {% set source = casemix.surveyed(table, source, uses_vars=relation is none) %}
             {% do columns.extend(source.columns.values() if source else []) %}
-            {% do queries.append(casemix.read_surveyed(table, source, code_system)) %}
+            {% set rows = casemix.read_surveyed(table, source, code_system) %}
+            {% if source and table in casemix.code_shapes() %}
+                {% set rows = casemix.coded_rows(table, rows, casemix._default_code_system(table, source, code_system)) %}
+            {% endif %}
+            {% do queries.append(rows) %}
         {% endif %}
     {% endfor %}
     {% do casemix.require_one_clock(columns) %}
@@ -39,19 +44,26 @@
     {%- endif %}
     {%- set extras = supplied | reject('in', readings) | list %}
 
+    {%- set unreadable, placeholders = {}, {} %}
+    {%- for name, column in contract.columns.items() %}
+        {%- if readings[name].can_fail %}
+            {%- do unreadable.update({name: 'parsed.' ~ name ~ ' is null and given_' ~ name ~ ' is not null'}) %}
+        {%- endif %}
+        {%- if name in supplied and column.kind in ['date', 'timestamp'] %}
+            {%- do placeholders.update({name: casemix.is_placeholder_date('parsed', name)}) %}
+        {%- endif %}
+    {%- endfor %}
+    {%- set parses_dates = supplied.items() | selectattr('0', 'in', placeholders) | selectattr('1.type', 'eq', 'text') | list %}
+
     select
         {%- for name in readings %}
-        {{ name }},
+        {{ 'case when ' ~ placeholders[name] ~ ' then null else ' ~ name ~ ' end as ' if name in placeholders }}{{ name }},
         {%- endfor %}
         {%- for name in extras %}
         extra_{{ loop.index }} as {{ casemix.identifier(name) }},
         {%- endfor %}
-        {%- set checked = readings.items() | selectattr('1.can_fail') | map('first') | list %}
-        case when false {%- for name in checked %} or ({{ name }} is null and given_{{ name }} is not null){% endfor %}
-            then {{ casemix.cast_to('text', "' '") }} {%- for name in checked %}
-                || case when {{ name }} is null and given_{{ name }} is not null then '{{ name }} ' else '' end
-            {%- endfor %}
-        end as unreadable_columns
+        {{ casemix._names_where(unreadable) }} as unreadable_columns,
+        {{ casemix._names_where(placeholders) }} as placeholder_columns
     from (
         select
             given.*
@@ -68,8 +80,28 @@
                 {%- endfor %}
             from {{ source['from'] ~ ' as supplied' if source else '(select 1 as one) as supplied where false' }}
         ) as given
+        {{ casemix.dialect().compute_once if parses_dates }}
     ) as parsed
 {% endmacro %}
+
+
+{# The names whose conditions hold, as in " sex age_years ", or null if none does. #}
+{% macro _names_where(conditions) -%}
+    case when false {%- for condition in conditions.values() %} or ({{ condition }}){% endfor %}
+        then {{ casemix.cast_to('text', "' '") }} {%- for name, condition in conditions.items() %}
+            || case when {{ condition }} then '{{ name }} ' else '' end
+        {%- endfor %}
+    end
+{%- endmacro %}
+
+
+{# A select list of the columns of read_input(), from `alias`. `changed` gives the SQL of those that differ. #}
+{% macro input_columns(table, alias, changed, extras=[]) -%}
+    {%- for name in casemix.contract()[table].columns | list + extras + ['unreadable_columns', 'placeholder_columns'] %}
+        {%- set column = casemix.identifier(name) if name in extras else name %}
+        {{ changed[name] ~ ' as ' if name in changed else alias ~ '.' }}{{ column }}{{ ',' if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
 
 
 {# Whether a row of read_input() has a value in one of `columns` that could not be read. #}

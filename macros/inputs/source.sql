@@ -51,8 +51,8 @@
         {{ return({'sql': casemix.literal(entry), 'type': 'boolean'}) }}
     {% elif entry is mapping %}
         {% do casemix.require_known(entry or [''], ['sql'], 'casemix_columns: ' ~ table) %}
-        {% set probe = casemix.columns_of('(select (' ~ entry.sql ~ ') as computed from ' ~ relation ~ ' as supplied)') %}
-        {{ return(dict(probe.computed, sql='(' ~ entry.sql ~ ')')) }}
+        {% set sql = casemix.mapped_expression(entry.sql, relation, found) %}
+        {{ return(dict(casemix.columns_of('(select ' ~ sql ~ ' as computed from ' ~ relation ~ ' as supplied)').computed, sql=sql)) }}
     {% endif %}
 
     {% set entries = casemix.wide_entries(table, entry) %}

@@ -20,11 +20,9 @@
             {% do casemix._require_one_row_each(table, source, read[table]) %}
         {% elif has_rows and table == 'diagnoses' %}
             {% do casemix.counts_principal(source) %}
+            {% do present.update({'diagnoses marked U, or exempt as 0': source.columns.get('present_on_admission', {}).get('often_u_or_0')}) %}
         {% endif %}
     {% endfor %}
-    {% if present['encounters.patient_id'] %}
-        {% do casemix._require_real_patients(read.encounters) %}
-    {% endif %}
     {% do casemix.check_code_sets() %}
     {% do casemix.check_point_bands() %}
     {% do casemix.require_one_clock(columns) %}
@@ -88,19 +86,6 @@
         {% do casemix.fail(
             table ~ ': ' ~ conflicts ~ ' ' ~ key ~ ' values have two or more different rows. Keep one row for each. To find them:\n'
             ~ 'select ' ~ column ~ ', count(*) from ' ~ source['from'] ~ ' group by 1 having count(*) > 1'
-        ) %}
-    {% endif %}
-{% endmacro %}
-
-
-{# Stays under one stand-in identifier would share their history and their death, and be paired each with each. #}
-{% macro _require_real_patients(encounters) %}
-    {% set limit = 10000 %}
-    {% set stays = '(select count(patient_id) as stays from ' ~ encounters ~ ' as encounters group by patient_id)' %}
-    {% if casemix.any_row(stays, 'stays > ' ~ limit) %}
-        {% do casemix.fail(
-            'encounters: one patient_id has over {:,} stays, so it stands for unknown patients. '.format(limit)
-            ~ 'Leave it blank, or map it to null in casemix_values.'
         ) %}
     {% endif %}
 {% endmacro %}

@@ -19,9 +19,10 @@
             {% set column = casemix.surveyed_numbers(source['from'], column) %}
         {% elif entry.kind == 'id' and column.type == 'text' %}
             {% do column.update(is_tidy=casemix._ids_are_tidy(source['from'], column) and is_rebuilt) %}
+        {% elif name == 'present_on_admission' %}
+            {% do column.update(casemix._surveyed_indicator(source['from'], column, entry, is_rebuilt)) %}
         {% elif entry.kind in ['choice', 'yes_no'] and column.type == 'text' and is_rebuilt and not column.value_map %}
-            {% set exact = 'given is null or given in (' ~ casemix.literals(entry.choices or []) ~ ')' %}
-            {% set found = casemix.survey(source['from'], casemix.supplied_text(column), {}, {'inexact': 'count(case when ' ~ exact ~ ' then null else 1 end)'}) %}
+            {% set found = casemix._choice_survey(source['from'], column, entry) %}
             {% do column.update(is_padded=found.padded > 0, is_tidy=entry.kind == 'choice' and not found.inexact) %}
         {% endif %}
         {% do columns.update({name: column}) %}
@@ -56,6 +57,25 @@
         ) as spellings
     {% endset %}
     {{ return(dict(zip(aggregates | list + conditions | list, casemix.ask(query)[0].values() | map('int')))) }}
+{% endmacro %}
+
+
+{% macro _choice_survey(rows, column, entry, patterns={}) %}
+    {% set exact = 'given is null or given in (' ~ casemix.literals(entry.choices or []) ~ ')' %}
+    {{ return(casemix.survey(rows, casemix.supplied_text(column), patterns, {'inexact': 'count(case when ' ~ exact ~ ' then null else 1 end)'})) }}
+{% endmacro %}
+
+
+{# Beside Y and N, 0 and 1 mean exempt, as in Medicare's files. Alone, or with a stray letter, they are no and yes. #}
+{% macro _surveyed_indicator(rows, column, entry, is_rebuilt) %}
+    {% set found = casemix._choice_survey(rows, column, entry, {'letters': '^([ynuw]|yes|no)$', 'zeros': '^0([.]0)?$', 'unknown': '^u'}) %}
+    {% set is_yes_no = 100 * found.letters < found.filled %}
+    {{ return({
+        'choices': dict(entry.choices, Y=entry.choices.Y + ['1', '1.0'], N=entry.choices.N + ['0', '0.0']) if is_yes_no else entry.choices,
+        'is_padded': found.padded > 0 or not is_rebuilt,
+        'is_tidy': is_rebuilt and not (is_yes_no or found.inexact),
+        'often_u_or_0': 100 * (found.unknown + (0 if is_yes_no else found.zeros)) > found.filled,
+    }) }}
 {% endmacro %}
 
 

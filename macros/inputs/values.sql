@@ -78,10 +78,18 @@
 {% endmacro %}
 
 
+{% macro is_missing(text) %}
+    {{ return('lower(' ~ casemix.trimmed(text) ~ ') in (' ~ casemix.literals(casemix.missing_spellings()) ~ ')') }}
+{% endmacro %}
+
+
 {% macro _unless_missing(text, column) %}
     {% set kind = column.kind %}
-    {% set spellings = casemix.missing_spellings() + column.get('missing', []) + (
-        ['unknown', 'unk', 'not stated'] if kind in ['choice', 'yes_no']
+    {# Beside a Y, a dash may as well mean no. #}
+    {% set dashes = ['-', '--', '---', '–', '—'] if kind not in ['yes_no', 'text'] else [] %}
+    {% set spellings = casemix.missing_spellings() + dashes + column.get('missing', []) + (
+        ['unknown', 'unk', 'not stated'] | reject('in', column.get('choices', {}).values() | sum(start=[])) | list
+        if kind in ['choice', 'yes_no']
         else ['nat'] if kind in ['date', 'timestamp', 'is_date']
         else []
     ) %}
@@ -114,7 +122,7 @@
         end
     {%- elif column.kind == 'choice' -%}
         case
-            {%- for choice, spellings in column.choices.items() %}
+            {%- for choice, spellings in supplied.get('choices', column.choices).items() %}
             when {{ text }} in ({{ casemix.literals([choice | lower] + spellings) }}) then '{{ choice }}'
             {%- endfor %}
         end

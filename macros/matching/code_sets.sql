@@ -121,7 +121,7 @@
         {% if not row.code_set or row.unreadable_columns or row.bad_prefix is not none %}
             {% do casemix.fail(
                 where ~ ': a row has no readable ' ~ (row.unreadable_columns or ('prefix' if row.code_set else 'code_set')) | trim
-                ~ '. Give each row a code_set and one prefix (no range), a number for weight, and sum or max for combine.'
+                ~ '. Give each row a code_set and one prefix (no range or list), a number for weight, and sum or max for combine.'
             ) %}
         {% endif %}
         {% do casemix.require_known([row.code_system], systems, where ~ ': code_system') %}

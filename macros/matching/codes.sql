@@ -1,23 +1,25 @@
-{# What a code of each system looks like, once cleaned. A code that does not fit its system is unreadable. #}
+{# How a code of each system is written. One that does not fit is unreadable: without their marks, the range C00-C97
+   would read as a cancer, and 42.0, which has lost the zero of 042.0, as 420. #}
 {% macro code_shapes() %}
-    {% set icd10 = '^[A-Z][0-9A][0-9A-Z]{1,5}$' %}
+    {% set icd10 = '^[A-Z][0-9A][0-9A-Z][.]?[0-9A-Z]{0,4}$' %}
     {{ return({
         'diagnoses': {
             'icd10cm': icd10, 'icd10ca': icd10, 'icd10': icd10,
-            'icd9cm': '^([0-9]{3,5}|V[0-9]{2,4}|E[0-9]{3,4})$',
+            'icd9cm': '^([0-9V][0-9]{2}[.]?[0-9]{0,2}|E[0-9]{3}[.]?[0-9]?)$',
         },
         'procedures': {
-            'cci': '^[0-9][A-Z]{2}[0-9]{2}[0-9A-Z]{0,5}$',
-            'icd10pcs': '^[0-9A-Z]{7}$',
-            'icd9cm': '^[0-9]{2,4}$',
+            'cci': '^[0-9][-.]?[A-Z]{2}[-.]?[0-9]{2}([-.^]*[A-Z]([-.^]*[0-9A-Z]){0,4})?$',
+            'icd10pcs': '^([0-9A-Z][.]?){7}$',
+            'icd9cm': '^[0-9]{2}[.]?[0-9]{0,2}$',
             'cpt': '^[0-9A-Z][0-9]{3}[0-9A-Z]$',
         },
     }) }}
 {% endmacro %}
 
 
+{# A code without its marks: " i50.9*" is I509. #}
 {% macro clean_code(code) %}
-    {{ return(casemix.replace_matches('upper(' ~ casemix.trimmed(code) ~ ')', '[-.*+†^]')) }}
+    {{ return(casemix.replace_matches(casemix.spaced_codes(code), '[-.^]')) }}
 {% endmacro %}
 
 
@@ -29,30 +31,25 @@
 {# The distinct spellings among `rows` of diagnoses or procedures (`table`), each cleaned once.
    Equi-join the result back on code_system and code. Missing codes are left out. #}
 {% macro distinct_codes(rows, table) %}
-    {#- "42.0" has lost the zero of 042.0, and without its dot would read as 420. #}
-    {%- set lost_zero = '^ *[0-9]{1,2}[.]' if table == 'diagnoses' else '^ *[0-9][.][0-9]' %}
+    {%- set written = casemix.replace_matches(casemix.spaced_codes('code'), '[-.^ ]+$') %}
     select
         code_system,
         code,
         clean_system,
-        clean_code,
+        {{ casemix.clean_code('written') }} as clean_code,
         case clean_system
             {%- for system, shape in casemix.code_shapes()[table].items() %}
-            when '{{ system }}' then {{ casemix.matches('clean_code', shape) }}
+            when '{{ system }}' then {{ casemix.matches('written', shape) }}
             {%- endfor %}
             else false
-        end and not {{ casemix.matches('code', lost_zero) }} as is_readable
+        end as is_readable
     from (
-        select
-            code_system,
-            code,
-            {{ casemix.clean_code_system('code_system') }} as clean_system,
-            {{ casemix.clean_code('code') }} as clean_code
+        select code_system, code, {{ casemix.clean_code_system('code_system') }} as clean_system, {{ written }} as written
         from (
             select code_system, code, count(*) as row_count from {{ rows }} as coded group by code_system, code
         ) as spellings
         {#- Naming the count keeps the planner from moving this test down to every row. #}
-        where case when row_count > 0 then lower({{ casemix.trimmed('code') }}) end not in ({{ casemix.literals(casemix.missing_spellings()) }})
+        where case when row_count > 0 then not {{ casemix.is_missing_code('code') }} end
     ) as cleaned
 {% endmacro %}
 

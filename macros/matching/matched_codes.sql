@@ -16,8 +16,8 @@
 
 {# The diagnoses that count for each stay and match `map`, and the stay that each came from.
    Every diagnosis of an earlier stay counts, since by now it is history. #}
-{% macro matched_diagnoses(map, columns=['category']) %}
-    {%- set matches = casemix.matched_rows(casemix.counted_diagnoses(ref('casemix', 'stg_casemix__diagnoses')), 'diagnoses', map, columns) %}
+{% macro matched_diagnoses(map, columns=['category'], diagnoses='stg_casemix__diagnoses') %}
+    {%- set matches = casemix.matched_rows(casemix.counted_diagnoses(ref('casemix', diagnoses)), 'diagnoses', map, columns) %}
     {%- set kept = (['clean_system', 'clean_code'] + columns) | join(', ') -%}
     (
         select encounter_id, encounter_id as source_encounter_id, {{ kept }}

@@ -12,10 +12,11 @@
             upper_bound - abs(upper_bound) * 1e-7 as upper_bound,
             points,
             source,
-            min(points) over (partition by measure, unit order by lower_bound)
-                = max(points) over (partition by measure, unit order by lower_bound) as holds_below,
-            min(points) over (partition by measure, unit order by lower_bound desc)
-                = max(points) over (partition by measure, unit order by lower_bound desc) as holds_above
+            {%- for side, order in [['below', 'asc'], ['above', 'desc']] %}
+            {%- set so_far = 'over (partition by measure, unit order by lower_bound ' ~ order ~ ' rows unbounded preceding)' %}
+            min(points) {{ so_far }} as least_points_{{ side }},
+            max(points) {{ so_far }} as most_points_{{ side }}{{ ',' if not loop.last }}
+            {%- endfor %}
         from (
             select measure, unit, lower_bound, upper_bound, points, source
             from {{ ref('casemix', 'casemix_point_bands') }} as shipped
@@ -58,16 +59,6 @@
         select measure, {{ casemix.clean_unit('unit') }} as unit, lower_bound, upper_bound, points
         from ({{ casemix.read_input('point_bands') }}) as supplied
     )
-{%- endmacro %}
-
-
-{# "MM HG" is mmhg, "µmol/L" is umol/l, and no unit is none. #}
-{% macro clean_unit(unit) -%}
-    {%- set unit = casemix.trimmed(unit) -%}
-    case
-        when lower({{ unit }}) in ({{ casemix.literals(casemix.missing_spellings()) }}) then 'none'
-        else replace(replace(replace(replace(lower({{ unit }}), ' ', ''), 'µ', 'u'), 'μ', 'u'), '%', 'percent')
-    end
 {%- endmacro %}
 
 

@@ -21,14 +21,14 @@
 {% endmacro %}
 
 
-{# A finding for each unreadable column of each of `rows`. #}
-{% macro unreadable_findings(table, rows) %}
-    select {{ casemix.finding(casemix.literal(table), "'unreadable_' || fallible.name", **kwargs) }}
+{# A finding for each column of each of `rows` that is unreadable, or a placeholder, as `kind` says. #}
+{% macro column_findings(kind, table, rows) %}
+    select {{ casemix.finding(casemix.literal(table), "'" ~ kind ~ "_' || named.name", **kwargs) }}
     from {{ rows }} as damaged
     inner join (
-        {{ casemix.constant_rows({'name': 'text'}, casemix.fallible_columns(table) | batch(1) | list) }}
-    ) as fallible on damaged.unreadable_columns like '% ' || fallible.name || ' %'
-    where damaged.unreadable_columns is not null
+        {{ casemix.constant_rows({'name': 'text'}, casemix.contract()[table].columns | batch(1) | list) }}
+    ) as named on damaged.{{ kind }}_columns like '% ' || named.name || ' %'
+    where damaged.{{ kind }}_columns is not null
 {% endmacro %}
 
 

@@ -10,8 +10,8 @@
     {% endset %}
     {% for counts in casemix.fetch(rows, query) if counts.damaged and counts.damaged | int / counts.stays | int > limit %}
         {% do casemix._fail_with_causes(
-            '{:,} of {:,} stays have an error in their data, which is over the limit of {:g}% (casemix_max_unreadable_share).'.format(
-                counts.damaged | int, counts.stays | int, 100 * limit
+            '{} of {:,} stays have an error in their data, which is over the limit of {:g}% (casemix_max_unreadable_share).'.format(
+                casemix._logged_count(counts.damaged) | capitalize, counts.stays | int, 100 * limit
             ),
             quality, "severity = 'error'"
         ) %}
@@ -35,6 +35,12 @@
 {% endmacro %}
 
 
+{# Messages reach the job's log, which more people can read than the data. #}
+{% macro _logged_count(count) %}
+    {{ return('under 5' if count < 5 else '{:,}'.format(count | int)) }}
+{% endmacro %}
+
+
 {# Fails if any problem meets `condition`, and names the five largest. #}
 {% macro _fail_with_causes(headline, quality, condition) %}
     {% set causes = casemix.fetch(
@@ -43,7 +49,7 @@
     {% set lines = [headline] %}
     {% for cause in causes[:5] %}
         {% set count, noun = (cause.stay_count, 'stay') if cause.stay_count else (cause.row_count, 'row') %}
-        {% set size = ', {:,} {}{}'.format(count | int, noun, '' if count == 1 else 's') if count else '' %}
+        {% set size = ', ' ~ casemix._logged_count(count) ~ ' ' ~ noun ~ 's' if count else '' %}
         {% do lines.append(cause.source_table ~ size ~ ': ' ~ cause.description) %}
     {% endfor %}
     {% if causes %}

@@ -21,7 +21,7 @@
 {% macro require_free_names() %}
     {% set taken = casemix._stay_features() | list + casemix._surgery_features() | list + [
         'patient_key', 'died_on', 'known_until', 'follow_up_ends', 'has_readable_procedures', 'surgery_date',
-        'days_to_death', 'unreadable_columns', 'intercept', 'base_risk',
+        'days_to_death', 'unreadable_columns', 'placeholder_columns', 'is_impossible', 'intercept', 'base_risk',
         'index_procedures', 'diagnoses', 'prior_diagnoses', 'first_labs',
     ] %}
     {% for name in casemix.passthrough_columns() + casemix.own_code_sets() | list %}

@@ -4,7 +4,7 @@
     {% set has_diagnoses = 'charlson_index is not null' %}
     {% set sets = {
         'index_procedures': {'needs': ['procedures'], 'uses': ['procedures.performed_at'], 'known_when': 'has_readable_procedures'},
-        'diagnoses': dict(casemix.coded_feature('infarction_excluded'), known_when=has_diagnoses),
+        'diagnoses': dict(casemix.coded_feature(none), maps=[], known_when=has_diagnoses),
         'prior_diagnoses': {'needs': ['diagnoses', 'encounters.patient_id', 'encounters.admitted_at']},
         'first_labs': dict(casemix.features().laps, maps=[], known_when='laps is not null'),
     } %}
@@ -28,7 +28,7 @@
     {%- set wanted = '(select * from ' ~ ref('casemix', 'casemix__encounters') ~ ' where encounter_id in (select encounter_id from ' ~ stays ~ ' as wanted))' -%}
     (
         select encounter_id, item, {{ 'max(value)' if name == 'first_labs' and term.kind == 'values' else '1' }} as value
-        from ({{ own[name](wanted) if name in own else casemix._code_set_items(name) }}) as items
+        from ({{ own[name](wanted, term) if name in own else casemix._code_set_items(name) }}) as items
         where item is not null
             {%- for prefix in term.exclude %}
             and substr(item, 1, {{ prefix | length }}) <> {{ casemix.literal(prefix) }}
@@ -51,31 +51,35 @@
 
 {# As "cci:1HZ30 emergent". CCI is cut to its rubric and kept to therapy, as in the PIMR paper.
    Four characters of ICD-10-PCS say as much: the operation and the body part. #}
-{% macro _index_procedure_items(stays) %}
+{% macro _index_procedure_items(stays, term) %}
     select
         encounter_id,
         clean_system || ':' || substr(clean_code, 1, case when clean_system = 'icd10pcs' then 4 else 5 end)
             || ' ' || coalesce(urgency, 'unknown') as item
     from {{ ref('casemix', 'int_casemix__index_procedures') }}
-    where is_readable and (clean_system <> 'cci' or clean_code like '1%')
+    where is_readable and is_candidate
 {% endmacro %}
 
 
-{# Three-character diagnoses that count for this stay, less those that an infarction itself brings on. #}
-{% macro _diagnosis_items(stays) %}
+{# Three-character diagnoses that count for this stay, less the codes of the set that the term is `without`.
+   A term that was stored with no such key was fitted without those that an infarction brings on. #}
+{% macro _diagnosis_items(stays, term) %}
+    {%- set without = term.get('without', 'infarction_excluded') %}
     {%- set diagnoses = casemix.counted_diagnoses(ref('casemix', 'stg_casemix__diagnoses')) %}
     {%- set codes = '(' ~ casemix.distinct_codes(diagnoses, 'diagnoses') ~ ')' %}
     select diagnoses.encounter_id, {{ casemix.code_label('codes.clean_system', 'substr(codes.clean_code, 1, 3)') }} as item
     from {{ diagnoses }} as diagnoses
     inner join {{ stays }} as stays on diagnoses.encounter_id = stays.encounter_id
     inner join {{ codes }} as codes on {{ casemix.same_code('diagnoses', 'codes') }}
-    left join ({{ casemix.match_codes(codes, casemix.code_set('infarction_excluded'), []) }}) as excluded
+    {%- if without %}
+    left join ({{ casemix.match_codes(codes, casemix.code_set(without), []) }}) as excluded
         on {{ casemix.same_code('diagnoses', 'excluded') }}
-    where diagnoses.is_counted and excluded.code is null
+    {%- endif %}
+    where diagnoses.is_counted {{ 'and excluded.code is null' if without }}
 {% endmacro %}
 
 
-{% macro _prior_diagnosis_items(stays) %}
+{% macro _prior_diagnosis_items(stays, term) %}
     {%- set diagnoses = ref('casemix', 'stg_casemix__diagnoses') %}
     select pairs.encounter_id, {{ casemix.code_label('codes.clean_system', 'substr(codes.clean_code, 1, 3)') }} as item
     from {{ casemix.earlier_stays(ref('casemix', 'casemix__encounters'), 365) }} as pairs
@@ -86,13 +90,13 @@
 {% endmacro %}
 
 
-{# The first result of each test from the opening of the lab window to discharge. A test that we know is put
-   in SI units, and a value outside its bands is no result; any other is an item for each of its units. #}
-{% macro _first_lab_items(stays) %}
+{# The first result of each test from the opening of the lab window to 24 hours after admission. A test that we know
+   is put in SI units, and 0 or a value outside its bands is no result; any other is an item for each of its units. #}
+{% macro _first_lab_items(stays, term) %}
     {%- set labs = ref('casemix', 'stg_casemix__labs') %}
     {%- set windows %}(
         select windows.encounter_id, windows.patient_id, windows.opens_at,
-            case when stays.discharged_at > windows.closes_at then stays.discharged_at else windows.closes_at end as closes_at
+            {{ casemix.dialect_sql('add_seconds', 'stays.admitted_at', 86400) }} as closes_at
         from {{ casemix.admission_windows(ref('casemix', 'casemix__encounters')) }} as windows
         inner join {{ stays }} as stays on windows.encounter_id = stays.encounter_id
     ){% endset %}
@@ -114,7 +118,7 @@
                 on spellings.measure = banded.measure and spellings.scored_unit = banded.unit
             {{ casemix.join_band('bands', 'spellings.measure', 'spellings.scored_unit', 'results.value * spellings.factor') }}
             where results.value is not null and results.collected_at is not null
-                and (banded.measure is null or bands.measure is not null)
+                and (banded.measure is null or bands.measure is not null) and not {{ casemix.is_zero('results', 'spellings') }}
         ) as results
     ) as numbered
     where result_number = 1
@@ -126,7 +130,7 @@
     {%- set edges = [casemix.grains(), casemix.own_code_sets(), casemix.point_bands()] %}
     {%- for name in casemix.published_code_sets().values() | list + [
         'stg_casemix__diagnoses', 'stg_casemix__procedures', 'stg_casemix__labs', 'casemix__encounters',
-        'int_casemix__index_procedures', 'casemix_lab_tests', 'casemix_lab_units', 'casemix_pimr_points',
+        'int_casemix__index_procedures', 'int_casemix__surgery_procedures', 'casemix_lab_tests', 'casemix_lab_units', 'casemix_pimr_points',
     ] %}
         {%- do ref('casemix', name) %}
     {%- endfor %}

@@ -103,6 +103,7 @@
         'inputs': inputs,
         'settings': dict(built_with.setting | dictsort | selectattr('0', 'in', casemix.gathered(features, 'settings'))),
         'maps': dict(built_with.map | dictsort | selectattr('0', 'in', casemix.gathered(features, 'maps'))),
+        'corrections': casemix.corrections(built_with) | list,
     }) }}
 {% endmacro %}
 
@@ -110,6 +111,10 @@
 {# Why a fitted model's variables no longer mean what they did, or none. #}
 {% macro staleness(spec, built_with) %}
     {% set refit = ' Refit it with `casemix fit ' ~ spec.name ~ '`, or ' %}
+    {% set missed = casemix.missed_correction(spec, built_with) %}
+    {% if missed %}
+        {{ return('it was fitted before this correction to its variables: ' ~ missed ~ '. Refit it with `casemix fit ' ~ spec.name ~ '`.') }}
+    {% endif %}
     {% for name, value in spec.depends_on.inputs.items() if built_with.input.get(name, 'absent') != value %}
         {% set change = 'with ' ~ name ~ ', which these inputs lack.' if value == 'present' else 'without ' ~ name ~ ', which these inputs have.' %}
         {{ return('it was fitted ' ~ change ~ refit ~ 'give it inputs like those.') }}

@@ -92,7 +92,9 @@ ami_30d:
     - age_years
     - category: [sex, infarct_site]
     - values: first_labs
-    - flags: [diagnoses, prior_diagnoses]
+    - flags: diagnoses
+      without: infarction_excluded
+    - flags: prior_diagnoses
   selection: {method: information_gain, min_gain: 0.01, bins: 10}
   scale: true
   imputation: chained

@@ -53,6 +53,7 @@
                 {% do context.dropped.append(term.name) %}
             {% elif casemix.use_features(term.name, named, registry, dict(context, where=where ~ ': terms')) %}
                 {% do terms.append(dict(term, known_when=registry[term.columns[0]].get('known_when'))) %}
+                {% do context.used.append({'maps': [term.without] | select | list}) %}
             {% endif %}
         {% endfor %}
     {% endfor %}
@@ -80,7 +81,7 @@
     {% set where = context.where ~ ': terms' %}
     {% set options = {
         'number': ['by', 'shrink'], 'category': ['shrink'], 'spline': ['knots'], 'product': ['shrink'],
-        'flags': ['exclude', 'shrink'], 'values': ['exclude'],
+        'flags': ['exclude', 'without', 'shrink'], 'values': ['exclude'],
     } %}
     {% if entry is not mapping %}
         {% set entry = {'category' if context.features.get(entry | string, {}).get('is_text') else 'number': entry} %}
@@ -99,6 +100,10 @@
     {% do casemix.require_known([entry.knots], [3, 4, 5, 6, 7], where ~ ': knots') %}
 
     {% set names = (entry[kind] if entry[kind] is sequence and entry[kind] is not string else [entry[kind]]) | map('string') | list %}
+    {% if entry.without %}
+        {% do casemix.require_known(names, ['diagnoses'], where ~ ': flags with `without`') %}
+        {% do casemix.require_known([entry.without], casemix.published_code_sets() | list + casemix.own_code_sets() | list, where ~ ': without') %}
+    {% endif %}
     {% set terms = [] %}
     {% for columns in ([names] if kind == 'product' else names | batch(1)) %}
         {% if kind in ['number', 'spline', 'product'] %}
@@ -113,6 +118,7 @@
             'by': entry.get('by'),
             'knots': entry.knots if kind == 'spline' else none,
             'exclude': entry.exclude | map('string') | list,
+            'without': entry.get('without'),
             'shrink': entry.shrink,
             'candidate': has_selection and not entry.keep,
         }) %}

@@ -29,7 +29,7 @@
         ) %}
         {% do steps.append(dict(step, terms=terms, strata=strata)) %}
         {% set unreadable = [['unreadable_value', casemix.is_unreadable('features', step.reads)]] if step.reads else [] %}
-        {% do statuses.update({step.number: unreadable + spec.exclude + step.exclude.items() | list + gaps}) %}
+        {% do statuses.update({step.number: [['impossible_stay', 'is_impossible']] + unreadable + spec.exclude + step.exclude.items() | list + gaps}) %}
     {% endfor %}
 
     {% set sql %}

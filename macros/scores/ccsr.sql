@@ -7,7 +7,7 @@
     with principals as (
         select encounter_id, code_system, code
         from ({{ casemix.read_input('diagnoses', diagnoses, columns, code_system) }}) as diagnoses
-        where encounter_id is not null {{ 'and is_principal' if source and 'is_principal' in source.columns }}
+        where encounter_id is not null and coalesce(is_principal, {{ casemix.literal(not source or 'is_principal' not in source.columns) }})
     ),
 
     codes as ({{ casemix.distinct_codes('principals', 'diagnoses') }}),

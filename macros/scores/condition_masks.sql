@@ -80,6 +80,8 @@
 
     {%- if lookback_days %},
 
+    stays as ({{ casemix.stays_of(encounters, casemix.read_input('encounters', encounters, encounter_columns)) }}),
+
     with_history as (
         select
             encounter_id
@@ -90,7 +92,7 @@
             select encounter_id, {{ masks | join(', ') }} from own_masks
             union all
             select own_masks.encounter_id, earlier_masks.history_{{ masks | join(', earlier_masks.history_') }}
-            from {{ casemix.earlier_stays('(' ~ casemix.read_input('encounters', encounters, encounter_columns) ~ ')', lookback_days) }} as pairs
+            from {{ casemix.earlier_stays('stays', lookback_days) }} as pairs
             inner join own_masks on pairs.encounter_id = own_masks.encounter_id
             inner join own_masks as earlier_masks on pairs.earlier_encounter_id = earlier_masks.encounter_id
         ) as own_and_earlier

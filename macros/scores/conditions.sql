@@ -105,6 +105,12 @@
 {% endmacro %}
 
 
+{# The scores of a stay that an operation has in a form of its own, with the cancer that is being operated on. #}
+{% macro perioperative_charlson() %}
+    {{ return(['charlson_index', 'charlson_quan', 'charlson_deyo']) }}
+{% endmacro %}
+
+
 {# The categories of the code set `abdominal`. #}
 {% macro abdominal_procedures() %}
     {{ return([

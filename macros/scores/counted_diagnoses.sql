@@ -13,7 +13,7 @@
                 when is_principal then false
                 {%- endif %}
                 {%- if not counts_complications %}
-                when present_on_admission = 'N' then false
+                when present_on_admission in ('N', 'U') then false
                 {%- endif %}
                 else true
             end as is_counted

@@ -1,11 +1,12 @@
-{# Each stay's lab window (encounter_id, patient_id, opens_at, closes_at), both ends included. #}
+{# Each stay's lab window (opens_at, closes_at), both ends included. A date with no time of day runs to its end. #}
 {% macro admission_windows(encounters, hours_before=none, hours_after=none, from_arrival=none) %}
     {%- set opens_at = casemix.dialect_sql('add_seconds', 'admitted_at', -3600 * casemix.setting('lab_hours_before', hours_before)) %}
-    {%- set admitted_by = casemix.latest_moment('admitted_at', encounters) -%}
+    {%- set admitted_by = casemix.dialect_sql('add_seconds', 'admitted_at', 'case when admitted_at_is_date then 86399 else 0 end') -%}
     (
         select
             encounter_id,
             patient_id,
+            {{ casemix.feed_columns('stays') }},
             case
                 when {{ casemix.is_unreadable('stays', ['arrived_at']) }} then null
                 {%- if casemix.setting('lab_window_from_arrival', from_arrival) %}
@@ -16,22 +17,6 @@
             {{ casemix.dialect_sql('add_seconds', admitted_by, 3600 * casemix.setting('lab_hours_after', hours_after)) }} as closes_at
         from {{ encounters }} as stays
     )
-{%- endmacro %}
-
-
-{# The timestamp `column` of `rows`, or the end of its day if it has no time of day.
-   Several days on which everything happens at midnight are dates that were loaded as timestamps. #}
-{% macro latest_moment(column, rows) -%}
-    case
-        when {{ column }}_is_date or (
-            select count(distinct {{ column }}) >= 2 from {{ rows }} as every_row
-            where not exists (
-                select 1 from {{ rows }} as timed
-                where timed.{{ column }} <> {{ casemix.cast_to('timestamp', 'cast(timed.' ~ column ~ ' as date)') }}
-            )
-        ) then {{ casemix.dialect_sql('add_seconds', column, 86399) }}
-        else {{ column }}
-    end
 {%- endmacro %}
 
 
@@ -62,6 +47,7 @@
         named.unit,
         named.clean_unit,
         coalesce(measures.measure, named.clean_test) as measure,
+        measures.measure is not null as is_published,
         coalesce(units.unit, banded.unit) as scored_unit,
         coalesce(units.factor, 1) as factor,
         coalesce(units.to_si, 1) as to_si
@@ -93,22 +79,30 @@
 
 {# Each LAPS result in a window, with its points: null if its value, unit or time cannot be used.
    A result meets the cut points of its own unit, since converting first mis-scores round numbers.
-   "<x" and ">x" score when every value that they allow has the same points. #}
+   "<x" and ">x" have the least `points` of the values that they allow, and the `most_points`. #}
 {% macro lab_points(results, windows) %}
     {%- set tests = casemix.laps_tests() %}
+    {%- set value = "results.value * spellings.factor * case results.comparator when '<' then 0.999999e0 when '>' then 1.000001e0 else 1 end" %}
+    {%- set si_value = value ~ ' * spellings.to_si' %}
     select
         results.*,
         spellings.measure,
         spellings.test_number,
         spellings.scored_unit,
-        results.value * spellings.factor * spellings.to_si as si_value,
+        spellings.clean_unit,
         bands.source,
+        {{ casemix.is_zero('results', 'spellings') }} as is_zero,
+        results.value * spellings.factor * spellings.to_si as si_value,
+        case when results.comparator like '<%' then 1e-9 else {{ si_value }} end as least_si_value,
+        case when results.comparator like '>%' then 1e9 else {{ si_value }} end as most_si_value,
+        {%- for name, end in {'points': 'least', 'most_points': 'most'}.items() %}
         case
             when results.collected_at is null then null
             when results.comparator is null then bands.points
-            when results.comparator like '<%' and bands.holds_below then bands.points
-            when results.comparator like '>%' and bands.holds_above then bands.points
-        end as points
+            when results.comparator like '<%' then bands.{{ end }}_points_below
+            else bands.{{ end }}_points_above
+        end as {{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}
     from {{ casemix.results_in_windows(results, windows) }} as results
     inner join (
         select
@@ -117,8 +111,17 @@
         from ({{ casemix.lab_spellings(results) }}) as spellings
         where measure in ({{ casemix.literals(tests) }})
     ) as spellings on results.test = spellings.test and results.unit = spellings.unit
-    {{ casemix.join_band(
-        'bands', 'spellings.measure', 'spellings.scored_unit',
-        "results.value * spellings.factor * case when results.comparator = '<' then 0.999999e0 else 1 end"
-    ) }}
+    {{ casemix.join_band('bands', 'spellings.measure', 'spellings.scored_unit', value) }}
 {% endmacro %}
+
+
+{# Exports write 0 for a test that was not done. A test of the user's own, such as troponin, may well be 0. #}
+{% macro is_zero(results, spellings) -%}
+    coalesce({{ results }}.value = 0 and {{ results }}.comparator is null and {{ spellings }}.is_published, false)
+{%- endmacro %}
+
+
+{# Whether a row of lab_points() is a zero that its stay's row of `laps` has passed over. #}
+{% macro is_placeholder_result(results, laps) -%}
+    ({{ results }}.is_zero and not coalesce({{ results }}.measure = 'wbc' and {{ results }}.points = {{ laps }}.wbc_points, false))
+{%- endmacro %}

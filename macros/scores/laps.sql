@@ -3,12 +3,35 @@
 {% macro laps(labs, encounters, columns={}, encounter_columns={}, hours_before=none, hours_after=none, from_arrival=none) %}
     {%- do casemix.check_point_bands() %}
     {%- set read = casemix.read_together([['encounters', encounters, encounter_columns, none], ['labs', labs, columns, none]]) %}
-    {%- set stays, results = '(' ~ read[0] ~ ')', '(' ~ read[1] ~ ')' %}
+    {%- set stays, results = '(' ~ casemix.stays_of(encounters, read[0]) ~ ')', '(' ~ read[1] ~ ')' %}
     {%- set source = casemix.input_source('encounters', encounters, encounter_columns) %}
     {%- if source and 'admitted_at' not in source.columns %}
         {%- do casemix.fail('LAPS needs admitted_at in encounters. Add it, or give its name in encounter_columns.') %}
     {%- endif %}
-    {{ casemix.laps_in_windows(results, casemix.admission_windows(stays, hours_before, hours_after, from_arrival)) }}
+    with scored as (
+        {{ casemix.laps_in_windows(results, casemix.admission_windows(stays, hours_before, hours_after, from_arrival)) }}
+    ),
+
+    -- An unmeasured test scores 0, so stays whose labs never arrived would pass as normal.
+    gaps as ({{ casemix.feed_gaps('scored', 'result_count is not null', 'result_count > 0') }}),
+
+    -- A handful of results may fairly all be of other tests or times.
+    whole_feed as (
+        select max(result_count) = 0 and (select count(*) from (select 1 as one from {{ results }} as results limit 10) as few) = 10 as is_lost
+        from scored
+    )
+
+    select
+        scored.encounter_id,
+        {%- for name in ['laps'] + casemix.laps_tests() + ['urea_creatinine_ratio'] %}
+        {%- set column = name if loop.first else name ~ '_points' %}
+        case when gaps.gap is null and not whole_feed.is_lost then scored.{{ column }} end as {{ column }},
+        {%- endfor %}
+        case when gaps.gap is null then scored.urea_creatinine_ratio end as urea_creatinine_ratio,
+        scored.result_count
+    from scored
+    cross join whole_feed
+    left join gaps on {{ casemix.same_feed('scored', 'gaps') }}
 {% endmacro %}
 
 
@@ -30,108 +53,84 @@
 {% endmacro %}
 
 
-{# A bit for each number of points that a test can give, most points first: [[test_number, points, bit]].
-   The four lowest bits are kept for laps_in_windows(). #}
-{% macro _point_bits(tests) %}
-    {% set query = 'select distinct measure, points from ' ~ casemix.point_bands() ~ ' as bands where points > 0' %}
-    {% set bits = [] %}
-    {% for band in casemix.fetch(ref('casemix', 'casemix_point_bands'), query) | selectattr('measure', 'in', tests) | sort(attribute='points,measure', reverse=true) %}
-        {% do bits.append([tests.index(band.measure), band.points | int, 2 ** (loop.index + 3)]) %}
-    {% endfor %}
-    {% if bits | length > 59 %}
-        {% do casemix.fail('casemix_point_bands: LAPS holds at most 59 pairs of a test and its points. Merge some bands.') %}
-    {% endif %}
-    {{ return(bits) }}
-{% endmacro %}
-
-
-{# A test counts once, at its most points: creatinine 400 scores less than 200. What a stay's results earned is
-   collected as the bits of one number, which takes under half the time of an aggregate for each test. #}
+{# Each row of `windows` with its LAPS. A test counts once, at its most points: creatinine 400 scores less than 200.
+   The score is null if a result cannot be used, or if a result such as <135 could change it. #}
 {% macro laps_in_windows(results, windows) %}
     {%- set tests = casemix.laps_tests() %}
-    {%- set bits = casemix._point_bits(tests) %}
-    {%- set urea, creatinine = tests.index('urea'), tests.index('creatinine') %}
-    {%- set unreadable, has_si_unit, may_be_higher, may_be_lower = 1, 2, 4, 8 %}
+    {%- set urea, creatinine, wbc = tests.index('urea'), tests.index('creatinine'), tests.index('wbc') %}
     with windows as (
         select *, opens_at is not null and exists (select 1 from {{ results }} as results) as has_labs
         from {{ windows }} as windows
     ),
 
-    marked as (
-        select
-            lab_points.encounter_id,
-            lab_points.test_number,
-            lab_points.si_value,
-            case when lab_points.points is null then {{ unreadable }} else coalesce(bits.point_bit, 0) end
-            + case
-                when lab_points.test_number not in ({{ urea }}, {{ creatinine }}) then 0
-                else case when lab_points.scored_unit = 'mg/dl' then 0 else {{ has_si_unit }} end + case
-                    when lab_points.comparator is null then 0
-                    when (lab_points.comparator like '>%') = (lab_points.test_number = {{ urea }}) then {{ may_be_higher }}
-                    else {{ may_be_lower }}
-                end
-            end as mask
+    results as (
+        select *, case when not is_zero then test_number end as measured
         from ({{ casemix.lab_points(results, 'windows') }}) as lab_points
-        left join ({{ casemix.constant_rows({'test_number': 'integer', 'points': 'integer', 'point_bit': 'bigint'}, bits) }}) as bits
-            on lab_points.test_number = bits.test_number and lab_points.points = bits.points
     ),
 
-    collected as (
+    worst as (
         select
             encounter_id,
-            {{ casemix.dialect_sql('bit_or', 'mask') }} as mask,
-            count(*) as result_count,
-            max(case when test_number = {{ urea }} then si_value end)
-                / nullif(min(case when test_number = {{ creatinine }} then si_value end), 0) as si_ratio
-        from marked
+            {%- for test in tests %}
+            max(case when measured = {{ loop.index0 }} then points end) as {{ test }}_least,
+            max(case when measured = {{ loop.index0 }} then most_points end) as {{ test }}_most,
+            {%- endfor %}
+            {%- for name, top, bottom in [['ratio', 'si', 'si'], ['least_ratio', 'least_si', 'most_si'], ['most_ratio', 'most_si', 'least_si']] %}
+            max(case when measured = {{ urea }} then {{ top }}_value end)
+                / nullif(min(case when measured = {{ creatinine }} then {{ bottom }}_value end), 0) as {{ name }},
+            {%- endfor %}
+            count(case when measured in ({{ urea }}, {{ creatinine }}) and scored_unit <> 'mg/dl' then 1 end) > 0 as has_si_unit,
+            count(measured) as result_count,
+            count(case when points is null then measured end) as unusable,
+            -- A white count can be 0. It is believed where no other count, and no other zero, speaks against it.
+            case
+                when count(case when (test_number = {{ wbc }}) <> is_zero then 1 end) = 0 then max(case when is_zero then points end)
+            end as zero_count_points
+        from results
         group by encounter_id
     ),
 
-    {# In mg/dL: creatinine is 88.4 umol/L, and urea nitrogen 0.357 mmol/L. #}
+    -- In mg/dL: creatinine is 88.4 umol/L, and urea nitrogen 0.357 mmol/L.
     stays as (
         select
-            windows.encounter_id,
-            windows.has_labs,
-            collected.mask,
-            collected.result_count,
-            case when {{ casemix.has_bit('mask', has_si_unit) }} then 'si' else 'us' end as ratio_unit,
-            case when {{ casemix.has_bit('mask', has_si_unit) }} then si_ratio else si_ratio * 88.4 / 0.357 end as ratio
-        from windows
-        left join collected on windows.encounter_id = collected.encounter_id
+            worst.*,
+            case when has_si_unit then 'si' else 'us' end as ratio_unit,
+            case when has_si_unit then 1e0 else 88.4e0 / 0.357 end as to_ratio_unit
+        from worst
     ),
 
     parts as (
         select
-            stays.encounter_id,
+            windows.*,
             {%- for test in tests %}
-            case
-                {%- for number, points, bit in bits if tests[number] == test %}
-                when {{ casemix.has_bit('mask', bit) }} then {{ points }}
-                {%- endfor %}
-                when true then 0
-            end as points_{{ loop.index0 }},
+            coalesce(stays.{{ test }}_least, {{ 'stays.zero_count_points, ' if test == 'wbc' }}0) as {{ test }}_part,
             {%- endfor %}
-            coalesce(bands.points, 0) as ratio_points,
-            stays.ratio,
-            case when stays.has_labs then cast(coalesce(stays.result_count, 0) as integer) end as result_count,
-            case
-                when {{ casemix.has_bit('mask', unreadable) }} then false
-                when {{ casemix.has_bit('mask', may_be_higher) }} and not bands.holds_above then false
-                when {{ casemix.has_bit('mask', may_be_lower) }} and not bands.holds_below then false
-                else stays.has_labs
-            end as is_known
-        from stays
-        {{ casemix.join_band('bands', "'urea_creatinine_ratio'", 'stays.ratio_unit', 'stays.ratio') }}
+            coalesce(least_band.points, 0) as ratio_part,
+            stays.ratio * stays.to_ratio_unit as ratio,
+            coalesce(stays.result_count, 0) + case when stays.zero_count_points is null then 0 else 1 end as results,
+            windows.has_labs and not coalesce(
+                stays.unusable > 0 or least_band.points <> most_band.points
+                {%- for test in tests %}
+                or stays.{{ test }}_least < stays.{{ test }}_most
+                {%- endfor %},
+                false
+            ) as is_known
+        from windows
+        left join stays on windows.encounter_id = stays.encounter_id
+        {%- for end in ['least', 'most'] %}
+        {%- set ratio = 'stays.' ~ end ~ '_ratio * stays.to_ratio_unit' %}
+        {{ casemix.join_band(end ~ '_band', "'urea_creatinine_ratio'", 'stays.ratio_unit', 'case when ' ~ ratio ~ ' > 1e5 then 1e5 else ' ~ ratio ~ ' end') }}
+        {%- endfor %}
     )
 
     select
-        encounter_id,
-        case when is_known then {% for test in tests %}points_{{ loop.index0 }} + {% endfor %}ratio_points end as laps,
+        *,
+        case when is_known then {% for test in tests %}{{ test }}_part + {% endfor %}ratio_part end as laps,
         {%- for test in tests %}
-        case when is_known then points_{{ loop.index0 }} end as {{ test }}_points,
+        case when is_known then {{ test }}_part end as {{ test }}_points,
         {%- endfor %}
-        case when is_known then ratio_points end as urea_creatinine_ratio_points,
+        case when is_known then ratio_part end as urea_creatinine_ratio_points,
         case when is_known then ratio end as urea_creatinine_ratio,
-        result_count
+        case when has_labs then cast(results as integer) end as result_count
     from parts
 {% endmacro %}

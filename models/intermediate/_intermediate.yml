@@ -12,6 +12,12 @@ models:
     description: >
       One row per stay with procedures: its index day, and its LAPS on that day.
 
+  - name: int_casemix__impossible_stays
+    description: Each stay that cannot have happened as it is recorded, and why.
+
+  - name: int_casemix__surgery_diagnoses
+    description: The diagnoses of patients who had surgery, with a principal cancer as a comorbidity.
+
   - name: int_casemix__follow_up
     description: >
       One row per stay: when its patient died, and how long they were followed.

@@ -11,6 +11,10 @@ with infarctions as (
         ~ ref('casemix__diagnosis_groups') ~ ')', 'diagnoses', casemix.code_set('infarction')
     ) }} as matches
     group by encounter_id
+),
+
+impossible as (
+    select distinct encounter_id from {{ ref('int_casemix__impossible_stays') }}
 )
 
 select
@@ -47,6 +51,7 @@ select
     end as laps_index_day,
     coalesce(index_days.is_readable, true) as has_readable_procedures,
     pimr.pimr,
+    impossible.encounter_id is not null as is_impossible,
     follow_up.patient_key,
     follow_up.died_on,
     follow_up.known_until,
@@ -67,4 +72,5 @@ from {{ ref('casemix__encounters') }} as encounters
     left join {{ ref(name) }} as {{ alias }} on encounters.encounter_id = {{ alias }}.encounter_id
 {% endfor %}
 left join {{ casemix.stays_with_lost_labs() }} as lost_labs on encounters.encounter_id = lost_labs.encounter_id
+left join impossible on encounters.encounter_id = impossible.encounter_id
 left join infarctions on encounters.encounter_id = infarctions.encounter_id

@@ -2,9 +2,6 @@
 
 -- What a patient's other stays add to each stay. A stay with no patient_id is a patient of its own.
 {% set register_date = casemix.setting('deaths_complete_through') %}
-{% if register_date and not modules.re.fullmatch('[0-9]{4}-[0-9]{2}-[0-9]{2}', register_date | string) %}
-    {% do casemix.fail('casemix_deaths_complete_through must be a date like 2024-12-31, not ' ~ register_date ~ '.') %}
-{% endif %}
 {% set register_ends = "cast('" ~ register_date ~ "' as date)" %}
 
 with stays as (
@@ -16,12 +13,18 @@ with stays as (
         coalesce('p' || encounters.patient_id, 'e' || encounters.encounter_id) as patient_key,
         cast(coalesce(encounters.discharged_at, encounters.admitted_at) as date) as last_seen_on,
         coalesce(
-            case when encounters.died_in_hospital then cast(encounters.discharged_at as date) end, encounters.death_date
+            case
+                when encounters.died_in_hospital and backwards.encounter_id is null
+                    then cast(encounters.discharged_at as date)
+            end,
+            encounters.death_date
         ) as died_on,
         case
             when encounters.died_in_hospital or {{ casemix.is_unreadable('encounters', ['death_date']) }} then 1 else 0
         end as may_have_died
     from {{ ref('casemix__encounters') }} as encounters
+    left join {{ ref('int_casemix__impossible_stays') }} as backwards
+        on encounters.encounter_id = backwards.encounter_id and backwards.problem = 'discharge_before_admission'
 ),
 
 data_span as (

@@ -5,7 +5,6 @@ with index_days as (
     select
         encounter_id,
         min(index_at) as index_at,
-        max(case when performed_at = index_at then performed_by end) as index_by,
         min(case when is_readable then 1 else 0 end) = 1 as is_readable
     from {{ ref('int_casemix__index_procedures') }}
     group by encounter_id
@@ -16,7 +15,12 @@ index_windows as (
         index_days.encounter_id,
         encounters.patient_id,
         {{ casemix.dialect_sql('add_seconds', 'index_days.index_at', -86400) }} as opens_at,
-        index_days.index_by as closes_at
+        -- With no time of day, any result of that day may have followed the procedure.
+        case
+            when index_days.index_at = {{ casemix.cast_to('timestamp', 'cast(index_days.index_at as date)') }}
+                then {{ casemix.dialect_sql('add_seconds', 'index_days.index_at', -1) }}
+            else index_days.index_at
+        end as closes_at
     from index_days
     inner join {{ ref('casemix__encounters') }} as encounters on index_days.encounter_id = encounters.encounter_id
     where index_days.index_at is not null

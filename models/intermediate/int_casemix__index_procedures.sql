@@ -7,7 +7,6 @@ select
     is_readable,
     pimr_prefix,
     urgency,
-    performed_at,
-    performed_by,
+    is_candidate,
     index_at
 from {{ casemix.index_day_procedures(ref('stg_casemix__procedures'), ref('casemix__encounters')) }} as procedures

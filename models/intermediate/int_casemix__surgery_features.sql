@@ -21,7 +21,7 @@ select
     surgeries.surgery_id,
     surgeries.encounter_id,
     {% for name, column in stay_columns.items() if name not in ['encounter_id', 'unreadable_columns'] %}
-        stays.{{ column.sql }},
+        {{ 'scores' if name in casemix.perioperative_charlson() else 'stays' }}.{{ column.sql }},
     {% endfor %}
     surgeries.started_at,
     surgeries.ended_at,

@@ -24,6 +24,18 @@ grouped as (
     from ({{ casemix.match_codes('diagnosis_codes', casemix.diagnosis_group_map(), []) }}) as matches
 ),
 
+-- E11 might be E11.2 or E11.9, which are different conditions. I50 is heart failure however it goes on.
+{% set listed = casemix.union_of_code_sets(['charlson', 'elixhauser', 'infarction']) %}
+undecided as (
+    select distinct
+        listed.code_system,
+        substr(listed.prefix, 1, lengths.characters) as clean_code
+    from {{ listed }} as listed
+    inner join ({{ casemix.constant_rows({'characters': 'integer'}, [[3], [4]]) }}) as lengths
+        on length(listed.prefix) > lengths.characters
+    where listed.source <> 'local'
+),
+
 -- A spreadsheet turns 0389 into 389, which is a code too. Only the lack of any leading zero gives that away.
 icd9 as (
     select count(distinct clean_code) >= 200 and min(substr(clean_code, 1, 1)) <> '0' as has_lost_zeros
@@ -50,7 +62,12 @@ select
             and {{ casemix.matches('codes.code', '^ *[0-9]{3,4} *$') }}
             then 'lost_leading_zeros'
         when grouped.code is null then 'unknown_code'
+        when undecided.clean_code is not null then 'code_lacks_detail'
     end as problem
 from codes
 cross join icd9
 left join grouped on {{ casemix.same_code('codes', 'grouped') }}
+left join undecided
+    on
+        codes.clean_code = undecided.clean_code
+        and case when codes.clean_system = 'icd9cm' then 'icd9cm' else 'icd10' end = undecided.code_system

@@ -55,9 +55,10 @@ results as (
         lab_points.*,
         count(case when lab_points.points is null then 1 end) over (partition by lab_points.encounter_id) as unusable
     from ({{ casemix.lab_points(labs, 'unscored_windows') }}) as lab_points
+    where not lab_points.is_zero
 ),
 
--- If every result has points, a censored urea or creatinine has left their ratio open.
+-- If every result has points, a censored one has left open its test, or the ratio of urea to creatinine.
 unusable_results as (
     select
         results.*,
@@ -68,11 +69,30 @@ unusable_results as (
             when results.scored_unit is null then 'unknown_unit'
             when results.comparator is not null then 'censored_value'
             else 'impossible_value'
-        end as problem
+        end as problem,
+        -- A column that has slipped can put a name here, and details reach the job's log.
+        case
+            when results.scored_unit is not null or {{ casemix.looks_like_unit('results.clean_unit') }}
+                then '"' || {{ casemix.replace_matches('results.unit', '[{].*[}]') }} || '"'
+            else 'text that is no unit'
+        end as shown_unit
     from results
     where
         results.points is null
+        or (results.unusable = 0 and results.points < results.most_points)
         or (results.unusable = 0 and results.comparator is not null and results.measure in ('urea', 'creatinine'))
+),
+
+zeros as (
+    select * from {{ labs }}
+    where value = 0
+),
+
+placeholders as (
+    select results.*
+    from ({{ casemix.lab_points('zeros', casemix.admission_windows(ref('casemix__encounters'))) }}) as results
+    inner join {{ ref('casemix__laps') }} as laps on results.encounter_id = laps.encounter_id
+    where {{ casemix.is_placeholder_result('results', 'laps') }}
 ),
 
 unseen_tests as (
@@ -87,15 +107,21 @@ unseen_tests as (
 {% set is_an_extract = '(select sum(row_count) from tests) >= 10' %}
 {% set has_results = 'exists (select 1 from ' ~ contents ~ ' where laps_results > 0)' %}
 
+{# Free text in place of a test is rare, and has several words or a long number. #}
+{% set is_a_name = 'row_count >= 5 or ' ~ casemix.matches('measure', '^[a-z0-9][-a-z]{0,15}[-0-9]{0,6}$') %}
+
 select
     {{ casemix.finding(
-        "'labs'", 'problem', value='coalesce(comparator, \'\') || ' ~ casemix.cast_to('text', 'value'),
-        detail="measure || case when problem in ('unknown_unit', 'impossible_value') then ' in \"' || unit || '\"' else '' end"
+        "'labs'", 'problem', value="coalesce(comparator, '') || " ~ casemix.cast_to('text', 'value') ~ " || ' ' || unit",
+        detail="measure || case when problem in ('unknown_unit', 'impossible_value') then ' in ' || shown_unit else '' end"
     ) }}
 from unusable_results
 union all
+{{ casemix.findings_where('labs', 'placeholders', {'placeholder_value': 'true'}, detail='measure', value='0') }}
+union all
 {{ casemix.findings_where(
-    'labs', 'tests', {'unknown_test': 'not is_known'}, encounter_id='null', detail='measure', row_count='row_count'
+    'labs', 'tests', {'unknown_test': 'not is_known'}, encounter_id='null',
+    detail='case when ' ~ is_a_name ~ ' then measure end', value='measure', row_count='row_count'
 ) }}
 union all
 {{ casemix.findings_where(

@@ -71,7 +71,9 @@ from orphans
 {% for table, least_share in least_shares.items() %}
     {% set of_table = " where source_table = '" ~ table ~ "')" %}
     union all
-    {{ casemix.unreadable_findings(table, '(select * from damaged' ~ of_table, value='value', row_count='row_count') }}
+    {{ casemix.column_findings(
+        'unreadable', table, '(select * from damaged' ~ of_table, value='value', row_count='row_count'
+    ) }}
     union all
     {{ casemix.findings_where(
         table, 'lookalikes', {'identifier_differs': 'encounter_id is not null and ' ~ table ~ ' > 0'}, row_count=table

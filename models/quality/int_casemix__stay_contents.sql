@@ -1,7 +1,6 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
 -- How much of each table belongs to each stay.
-{% set first_known_time = 'coalesce(encounters.admitted_at, encounters.discharged_at)' %}
 {% set tables = casemix.checked_tables()[1:] %}
 
 with contents as (
@@ -22,9 +21,7 @@ with contents as (
 
 select
     encounters.encounter_id,
-    coalesce(encounters.facility_id, '') as facility_id,
-    coalesce(substr({{ casemix.cast_to('text', first_known_time) }}, 1, 7), '') as month,
-    coalesce(encounters.admission_type, '') as admission_type,
+    {{ casemix.feed_columns('encounters') }},
     {% for name in tables + ['principals'] %}
         {{ casemix.cast_to('bigint', 'coalesce(contents.' ~ name ~ ', 0)') }} as {{ name }},
     {% endfor %}

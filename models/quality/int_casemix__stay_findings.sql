@@ -3,22 +3,19 @@
 -- What is wrong with a stay as a whole.
 {% set stays = ref('casemix__encounters') %}
 {% set has_diagnoses = casemix.is_present('diagnoses') %}
+{% set is_dated = casemix.is_present('encounters.discharged_at') %}
 {% set has_labs = casemix.is_present('labs') %}
-{% set admitted_on = 'cast(admitted_at as date)' %}
-{% set discharged_on = 'cast(discharged_at as date)' %}
 
 {% set rules = {
     'impossible_age': 'age_years is null and birth_date is not null and admitted_at is not null',
-    'discharge_before_admission': 'discharged_at < admitted_at and discharged_at <> ' ~ casemix.cast_to('timestamp', admitted_on),
-    'contradictory_death': 'death_date >= ' ~ admitted_on ~ ' and case when died_in_hospital then '
-        ~ casemix.dialect_sql('days_between', 'discharged_at', 'death_date') ~ ' not between -1 and 1'
-        ~ ' when not died_in_hospital then death_date < ' ~ discharged_on ~ ' end',
+    'contradictory_death': 'died_in_hospital and death_date >= cast(admitted_at as date) and '
+        ~ casemix.dialect_sql('days_between', 'discharged_at', 'death_date') ~ ' not between -1 and 1',
     'admission_without_time_of_day': has_labs ~ ' and admitted_at is not null and admitted_at_is_date',
 } %}
 {% for problem, column, condition in [
     ['no_admission_time', 'admitted_at', has_labs],
     ['missing_age_years', 'age_years', '(birth_date is null or admitted_at is null)'],
-    ['missing_died_in_hospital', 'died_in_hospital', 'true'],
+    ['missing_died_in_hospital', 'died_in_hospital', '(discharged_at is not null or not ' ~ is_dated ~ ')'],
     ['missing_discharged_at', 'discharged_at', 'true'],
     ['missing_facility_id', 'facility_id', 'true'],
     ['missing_admission_type', 'admission_type', 'true'],
@@ -29,21 +26,8 @@
     ] | join(' and ')}) %}
 {% endfor %}
 
-with deaths as (
-    select
-        stays.encounter_id,
-        stays.admitted_at,
-        stays.death_date,
-        stays.died_in_hospital,
-        follow_up.died_on,
-        count(case when stays.died_in_hospital then 1 end) over (partition by follow_up.patient_key) as fatal_stays
-    from {{ stays }} as stays
-    inner join {{ ref('int_casemix__follow_up') }} as follow_up on stays.encounter_id = follow_up.encounter_id
-    where follow_up.died_on is not null or stays.died_in_hospital
-),
-
 -- Without an error of its own, a stay with diagnoses can have lost its scores only to the lookback.
-unscored as (
+with unscored as (
     select contents.encounter_id
     from {{ ref('int_casemix__stay_contents') }} as contents
     inner join {{ ref('casemix__charlson') }} as charlson on contents.encounter_id = charlson.encounter_id
@@ -57,16 +41,35 @@ unscored as (
             unreadable_columns is not null
             or problem in ('unknown_code_system', 'code_too_short', 'code_does_not_fit_system')
         )
+),
+
+by_prefix as (
+    select * from {{ ref('casemix__diagnosis_groups') }}
+    where principal_code_system = 'icd10cm' and match_type = 'prefix'
+),
+
+-- The seventh character says when care was given, and no new code differs from an old one in that alone.
+newer_codes as (
+    select codes.principal_code
+    from (select distinct principal_code from by_prefix) as codes
+    inner join {{ ref('casemix_icd10cm_codes') }} as known on substr(codes.principal_code, 1, 3) = known.category
+    where ' ' || known.endings not like '% .' || substr(codes.principal_code, 4, 3) || '%'
 )
 
-{{ casemix.unreadable_findings('encounters', stays) }}
+{{ casemix.column_findings('unreadable', 'encounters', stays) }}
+{% for table in ['encounters', 'procedures', 'surgeries'] %}
+    union all
+    {{ casemix.column_findings('placeholder', table, stays if loop.first else ref('stg_casemix__' ~ table)) }}
+{% endfor %}
 union all
 {{ casemix.findings_where('encounters', stays ~ ' as stays', rules) }}
 union all
-{{ casemix.findings_where('encounters', 'deaths', {
-    'death_before_admission': 'death_date < ' ~ admitted_on ~ ' or died_on < ' ~ admitted_on,
-    'died_twice': 'died_in_hospital and fatal_stays > 1',
-}) }}
+select {{ casemix.finding("'encounters'", 'problem') }}
+from {{ ref('int_casemix__impossible_stays') }}
+union all
+{{ casemix.findings_where('diagnoses', 'by_prefix', {
+    'code_newer_than_map': 'principal_code in (select principal_code from newer_codes)',
+}, value='principal_code') }}
 union all
 {{ casemix.findings_where('encounters', ref('int_casemix__follow_up'), {
     'missing_followed_until': 'lacks_follow_up and ' ~ casemix.is_present('encounters.followed_until'),

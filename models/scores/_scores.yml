@@ -151,6 +151,11 @@ models:
         data_type: *double
         description: >
           Per minute, during the operation and without artefacts.
+      - name: charlson_index
+        data_type: integer
+        description: As the stay's, but a cancer counts even as the principal diagnosis.
+      - {name: charlson_quan, data_type: integer, description: "The same, with Quan's weights."}
+      - {name: charlson_deyo, data_type: integer, description: "The same, with Deyo's codes."}
 
   - name: casemix__score_evidence
     description: >

@@ -8,6 +8,7 @@ with deaths as (
     where
         {{ casemix.dialect_sql('days_between', spec.outcome.of, 'died_on') }}
         between 0 and {{ spec.outcome.death_within_days }}
+        and not is_impossible
         {% for condition in spec.exclude.values() %}
             and not coalesce({{ condition }}, false)
         {% endfor %}

@@ -109,13 +109,25 @@ ranked_codes as (
     from coded
 ),
 
+-- A stay whose LAPS is null shows only the results that could not be used.
+results as (
+    select
+        results.*,
+        case when laps.laps is not null then results.points end as earned
+    from ({{ casemix.lab_points(ref('stg_casemix__labs'), casemix.admission_windows(stays)) }}) as results
+    inner join {{ ref('casemix__laps') }} as laps on results.encounter_id = laps.encounter_id
+    where
+        not {{ casemix.is_placeholder_result('results', 'laps') }}
+        and (laps.laps is not null or results.points is null or results.points < results.most_points)
+),
+
 ranked_results as (
     select
         *,
         row_number() over (
             partition by encounter_id, measure order by points desc nulls first, collected_at asc, si_value asc
         ) as preference
-    from ({{ casemix.lab_points(ref('stg_casemix__labs'), casemix.admission_windows(stays)) }}) as lab_points
+    from results
 )
 
 select
@@ -136,12 +148,11 @@ where preference = 1
 
 union all
 
--- A stay whose LAPS is null shows only the results that could not be used.
 select
     results.encounter_id,
     'laps' as score,
     results.measure as part,
-    results.points,
+    results.earned as points,
     null as code_system,
     null as code,
     results.comparator,
@@ -151,8 +162,7 @@ select
     results.encounter_id as source_encounter_id,
     results.source
 from ranked_results as results
-inner join {{ ref('casemix__laps') }} as laps on results.encounter_id = laps.encounter_id
-where results.preference = 1 and (laps.laps is not null or results.points is null)
+where results.preference = 1
 
 union all
 

@@ -8,12 +8,22 @@ points as (
     select * from {{ ref('casemix_surgery_points') }}
 ),
 
+charlson as (
+    {{ casemix.charlson(ref('int_casemix__surgery_diagnoses'), encounters=ref('casemix__encounters')) }}
+),
+
 -- An operation is classed by its gravest procedure, and has no class if one cannot be read.
+-- One that has no class of its own, such as a transfusion, speaks only where there is no other.
 procedure_points as (
     select
-        procedures.surgery_id,
-        max(case when points.score = 's_mpm_procedure' then points.points end) as s_mpm,
-        max(case when points.score = 'pospom_procedure' then points.points end) as pospom
+        {% for score in ['s_mpm', 'pospom'] %}
+            {% set of_score = "points.score = '" ~ score ~ "_procedure'" %}
+            coalesce(
+                max(case when {{ of_score }} and points.category <> 'other' then points.points end),
+                max(case when {{ of_score }} then points.points end)
+            ) as {{ score }},
+        {% endfor %}
+        procedures.surgery_id
     from {{ ref('int_casemix__surgery_procedures') }} as procedures
     left join points on procedures.category = points.category
     group by procedures.surgery_id
@@ -24,8 +34,9 @@ conditions as (
     select distinct
         matches.encounter_id,
         matches.category
-    from {{ casemix.matched_diagnoses(casemix.code_set('pospom')) }} as matches
-    where matches.encounter_id in (select surgeries.encounter_id from surgeries)
+    from {{ casemix.matched_diagnoses(
+        casemix.code_set('pospom'), diagnoses='int_casemix__surgery_diagnoses'
+    ) }} as matches
 ),
 
 condition_points as (
@@ -44,6 +55,9 @@ parts as (
         surgeries.encounter_id,
         vitals.lowest_mean_pressure,
         vitals.lowest_heart_rate,
+        charlson.charlson_index,
+        charlson.charlson_quan,
+        charlson.charlson_deyo,
         {{ casemix.band_points('apgar_blood_loss', 'ml', 'surgeries.blood_loss_ml') }} as blood_loss_points,
         {{ casemix.band_points('apgar_mean_pressure', 'mmhg', 'vitals.lowest_mean_pressure') }} as mean_pressure_points,
         {{ casemix.band_points('apgar_heart_rate', '/min', 'vitals.lowest_heart_rate') }} as heart_rate_points,
@@ -55,7 +69,7 @@ parts as (
         procedure_points.pospom as pospom_procedure_points
     from surgeries
     left join {{ ref('casemix__encounters') }} as encounters on surgeries.encounter_id = encounters.encounter_id
-    left join {{ ref('casemix__charlson') }} as charlson on surgeries.encounter_id = charlson.encounter_id
+    left join charlson on surgeries.encounter_id = charlson.encounter_id
     left join {{ ref('int_casemix__lowest_vitals') }} as vitals on surgeries.surgery_id = vitals.surgery_id
     left join procedure_points on surgeries.surgery_id = procedure_points.surgery_id
     left join condition_points on surgeries.encounter_id = condition_points.encounter_id
@@ -71,5 +85,8 @@ select
     mean_pressure_points,
     heart_rate_points,
     lowest_mean_pressure,
-    lowest_heart_rate
+    lowest_heart_rate,
+    charlson_index,
+    charlson_quan,
+    charlson_deyo
 from parts

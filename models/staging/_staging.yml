@@ -14,8 +14,8 @@ models:
       contract: {enforced: "{{ (not var('casemix_passthrough', none)) | as_bool }}"}
     columns:
       - {name: encounter_id, data_type: string, description: The stay.}
-      - {name: patient_id, data_type: string, description: The patient.}
-      - {name: facility_id, data_type: string, description: The hospital.}
+      - {name: patient_id, data_type: string, description: The patient. Null where the identifier stood for unknown patients.}
+      - {name: facility_id, data_type: string, description: "The hospital, in its commonest spelling."}
       - {name: arrived_at, data_type: *timestamp, description: "Arrival, such as at the emergency department."}
       - {name: admitted_at, data_type: *timestamp, description: Admission.}
       - {name: admitted_at_is_date, data_type: boolean, description: Whether admitted_at came without a time of day.}
@@ -32,7 +32,7 @@ models:
       - name: died_in_hospital
         data_type: boolean
         description: >
-          Null while the outcome is unknown. Without this input, it is read from death_date and discharged_at.
+          Null while the outcome is unknown or the stay is open. Without this input, it is read from death_date and discharged_at.
       - {name: death_date, data_type: date, description: "The date of death, wherever it happened."}
       - {name: followed_until, data_type: date, description: The last date on which the patient's death would have been recorded.}
       - {name: transferred_in, data_type: boolean, description: Came from another hospital.}
@@ -42,6 +42,10 @@ models:
         data_type: string
         description: >
           The columns whose values were there but could not be read.
+      - name: placeholder_columns
+        data_type: string
+        description: >
+          The columns whose values only stood for missing ones, such as a discharge on 9999-12-31. They are null.
 
   - name: stg_casemix__diagnoses
     description: The diagnoses input in the contract's names and types; empty if there is none.

@@ -4,7 +4,7 @@
 {% set supplied = (casemix.input_source('encounters') or {}).get('columns', {}) %}
 
 with encounters as (
-    {{ casemix.read_once_each('encounters') }}
+    {{ casemix.clean_stays(casemix.read_once_each('encounters'), casemix.passthrough_columns()) }}
 ),
 
 aged as (
@@ -35,5 +35,6 @@ select
     {% for name in casemix.passthrough_columns() %}
         {{ casemix.identifier(name) }},
     {% endfor %}
-    unreadable_columns
+    unreadable_columns,
+    placeholder_columns
 from aged

@@ -9,7 +9,7 @@ import pytest
 import simple_icd_10
 import yaml
 
-from tools import build_diagnosis_groups, build_surgery_codes, sources
+from tools import build_diagnosis_groups, build_icd10cm_codes, build_surgery_codes, sources
 from tools.seed_files import SEEDS, read_csv
 
 ALL_SEEDS = sorted(SEEDS.rglob("*.csv"))
@@ -93,7 +93,9 @@ def test_seeds_stay_small_enough_to_load_quickly():
     assert sum(len(read_csv(seed)) for seed in ALL_SEEDS) < 15_000
 
 
-@pytest.mark.parametrize("script", [build_diagnosis_groups, build_surgery_codes], ids=lambda s: s.SEED.stem)
+@pytest.mark.parametrize(
+    "script", [build_diagnosis_groups, build_icd10cm_codes, build_surgery_codes], ids=lambda s: s.SEED.stem
+)
 def test_build_script_reproduces_its_seed(script):
     assert [tuple(row.values()) for row in read_csv(script.SEED)] == script.build()
 

@@ -3,8 +3,8 @@ version: 2
 seeds:
   - name: casemix_infarction_codes
     description: >
-      The codes of the 30-day infarction model, after Kružík et al. 2012. The population is I21.0 to I21.4,
-      so I21.9 is outside it. The ICD-9-CM counterparts (410.x1, the first episode of care), the names of
+      The codes of the 30-day infarction model, after Kružík et al. 2012. The population is I21.0 to I21.4
+      and, beyond the paper, I21.9. The ICD-9-CM counterparts (410.x1, the first episode of care), the names of
       the sites and the list of exclusions are model-labelled.
     columns:
       - name: code_set

@@ -15,6 +15,7 @@ MOMENT, DAY = datetime(2024, 1, 2, 22, 30), datetime(2024, 1, 2)
 TORONTO = ZoneInfo("America/Toronto")
 REQUIRED = {
     "encounters": {"encounter_id": "e"},
+    "diagnoses": {"encounter_id": "e", "code": "I50.9", "code_system": "icd10cm"},
     "labs": {"encounter_id": "e", "test": "sodium", "value": "1", "collected_at": "2024-01-02"},
 }
 
@@ -76,7 +77,7 @@ DATES = {
     datetime(2024, 1, 2, 23, 59, 59, 999999): ["2024-01-02 23:59:59.9999999"],
 }
 NOT_DATES = [
-    *["2023-02-29", "2024-02-30", "2024-13-01", "0000-00-00", "2024-01-02 24:00", "2024-01-02 10:61", "31APR2024"],
+    *["2023-02-29", "2024-02-30", "2024-13-01", "2024-01-02 24:00", "2024-01-02 10:61", "31APR2024"],
     *["20241301", "2024-01", "24-01-02", "45293", "today", "infinity", "2024-01-02 10:30+25:00", "2024-01-02x"],
 ]
 MISSING = [None, "", " ", ".", "NA", "NULL", "#N/A", "NaN", "<NA>", r"\N"]
@@ -100,10 +101,40 @@ def test_dates_in_every_spelling(read):
 )
 def test_random_times_come_back_from_strftime(read, spelling):
     rng = random.Random(spelling)
-    moments = [datetime(1920, 1, 1) + timedelta(seconds=rng.randrange(3_400_000_000)) for _ in range(200)]
+    moments = [datetime(1971, 1, 1) + timedelta(seconds=rng.randrange(1_800_000_000)) for _ in range(200)]
     rows = read("encounters", admitted_at=[moment.strftime(spelling) for moment in moments])
     assert values(rows["admitted_at"]) == moments
     assert not rows["admitted_at_is_date"].any()
+
+
+def test_placeholder_dates_are_missing_and_shifted_ones_are_not(read):
+    placeholders = [
+        *["1801-01-01", "1899-12-30 00:00", "1900-01-01", "1970-01-01", "2099-12-31 23:59:59", "2100-01-01"],
+        *["9999-12-31", "31/12/9999", "31DEC9999:23:59:59", "99991231", "0000-00-00", "0001-01-01T00:00:00"],
+    ]
+    real = ["1950-06-01", "2024-01-01", "2110-04-11", "2201-12-24"]
+    rows = read("encounters", admitted_at=placeholders + real)
+    assert values(rows["admitted_at"]) == [None] * len(placeholders) + list(pd.to_datetime(real))
+    assert rows["placeholder_columns"].notna().tolist() == rows["admitted_at"].isna().tolist()
+    assert rows["unreadable_columns"].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [(["Y", "N", "0", "1"], ["Y", "N", "1", "1"]), (["0", "1"], ["N", "Y"]), (pd.Series([0, 1]), ["N", "Y"])],
+)
+def test_zero_is_exempt_only_beside_letters(read, given, expected):
+    assert values(read("diagnoses", present_on_admission=given)["present_on_admission"]) == expected
+
+
+@pytest.mark.parametrize(
+    "sql", ["age_in_months / 12.0", 'floor("Age_In_Months") / 12', "case when age_in_months > 12 then 50 end"]
+)
+def test_an_expression_calculates_with_a_column_of_text(read, sql):
+    columns = {"encounters": {"age_years": {"sql": sql}, "facility_id": {"sql": "ward || '/' || 'ward / 2'"}}}
+    rows = read("encounters", {"columns": columns}, age_in_months=["600", "NA"], ward=["01", "01"])
+    assert values(rows["age_years"]) == [50, None]
+    assert values(rows["facility_id"]) == ["01/ward / 2"] * 2
 
 
 def test_an_integer_column_of_dates(read):

@@ -23,18 +23,20 @@ BANDS = table("""
 
 @pytest.fixture(scope="module")
 def consumer(new_consumer, warehouse):
-    extract, later = Extract(), "2024-03-12 08:00"
+    extract, later = Extract(), "2024-03-10 18:00"
     vitals = [{"systolic": "120", "diastolic": "80"}]
     extract.add("operated", procedures=[{}], surgeries=[{"blood_loss_ml": "50", "is_emergency": "0"}], vitals=vitals)
     extract.add("placeholder", labs=[{"value": "9999", "collected_at": later}])
-    extract.add("repeated", labs=[{"value": "9999", "collected_at": later}, {"collected_at": "2024-03-13 08:00"}])
+    extract.add("repeated", labs=[{"value": "9999", "collected_at": later}, {"collected_at": "2024-03-11 12:00"}])
+    extract.add("too late", labs=[{"collected_at": "2024-03-11 12:01"}])
+    extract.add("zero", labs=[{"test": "glucose", "value": "0"}])
     extract.add("unknown", labs=[{"test": "ferritin", "value": "9999", "unit": "ug/L"}])
     consumer = new_consumer(warehouse, extract.tables(), casemix_models=MODELS)
     consumer.warehouse.load("bands", BANDS)
     return consumer.build(*SCORES)
 
 
-def test_an_impossible_result_is_no_first_lab(consumer):
+def test_an_impossible_or_late_result_is_no_first_lab(consumer):
     with Project(consumer.folder) as project:
         term = {"columns": ["first_labs"], "kind": "values", "exclude": []}
         items = project.macro("item_rows", term=term, stays=project.relation("casemix__encounters"))

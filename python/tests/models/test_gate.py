@@ -27,11 +27,6 @@ def test_a_repeated_row_is_one_stay(consumer):
             {},
             r"1 encounter_id values have two.*\nselect",
         ),
-        (
-            {"encounters": pd.DataFrame({"encounter_id": range(10_001), "patient_id": "secret"})},
-            {},
-            "one patient_id has over 10,000 stays",
-        ),
         ({"diagnoses": DIAGNOSES.drop(columns="code")}, {}, "diagnoses needs the column code"),
         ({}, {"casemix_columns": {"encounters": {"sex": "gender"}}}, 'encounters has no column "gender"'),
     ],

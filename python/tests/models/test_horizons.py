@@ -24,6 +24,8 @@ STAYS = table("""
     died past follow-up,i,2024-06-15,2024-06-20,1,2024-06-20,,,
     followed longest,j,2024-05-01,2024-05-05,0,,2024-06-30,0,0
     unreadable death,k,2024-01-01,2024-01-05,0,spring,2024-06-30,,
+    death long ago,l,2024-01-01,2024-01-05,0,1900-01-01,2024-06-30,0,0
+    death at the end of time,m,2024-01-01,2024-01-05,0,9999-12-31,2024-06-30,0,0
 """)
 # Hospitals that follow nobody, only some, and not for long. Above, followed_until is given for the living alone.
 PATCHY = table("""
@@ -53,7 +55,8 @@ INFARCTIONS = table("""
     encounter_id,code,code_system,transferred_out,status
     anterior,I21.09,icd10cm,0,scored
     subendocardial,I21.4,icd10,0,scored
-    unspecified,I21.9,icd10,0,not_infarction
+    unspecified,I21.9,icd10,0,scored
+    type 2,I21.A1,icd10cm,0,not_infarction
     first episode,410.11,icd9cm,0,scored
     later episode,410.12,icd9cm,0,not_infarction
     sent on,I21.0,icd10,1,transferred_out

@@ -43,13 +43,21 @@ def planted():
     plant("left-early", "encounters.discharge_before_admission", discharged_at="2024-03-10 09:00")
     plant("left-that-day", discharged_at="2024-03-10")
     plant("dead-before", "encounters.death_before_admission", death_date="2024-03-01")
-    plant("dead-and-alive", "encounters.contradictory_death", death_date="2024-03-12")
+    plant("dead-and-alive", "encounters.discharge_after_death", death_date="2024-03-12")
+    plant("died-on-two-days", "encounters.contradictory_death", died_in_hospital="1", death_date="2024-03-25")
     plant("died-later", death_date="2024-05-01")
-    plant("died-1", "encounters.died_twice", patient_id="twice", died_in_hospital="1")
+    plant("died-1", patient_id="twice", died_in_hospital="1")
     later = {"admitted_at": "2024-03-20 12:00", "discharged_at": "2024-03-21 12:00"}
     later["labs"] = [{"collected_at": "2024-03-20 11:00"}]
-    twice = ["encounters.died_twice", "encounters.death_before_admission"]
-    plant("died-2", *twice, patient_id="twice", died_in_hospital="1", **later)
+    plant("died-2", "encounters.death_before_admission", patient_id="twice", died_in_hospital="1", **later)
+    plant("sent-on", "encounters.died_twice", patient_id="moved", died_in_hospital="1")
+    plant("received", patient_id="moved", died_in_hospital="1", discharged_at="2024-03-15 20:00")
+    plant("original", patient_id="copied")
+    plant("original-copy", "encounters.repeated_stay", patient_id="copied")
+    plant("nameless", "encounters.placeholder_patient_id", patient_id="Unknown")
+    plant("never-died", "encounters.placeholder_death_date", death_date="1900-01-01")
+    ended = ["encounters.placeholder_discharged_at", "encounters.missing_discharged_at"]
+    plant("never-left", *ended, discharged_at="9999-12-31")
 
     for problem, changes in [
         ("unknown_code_system", {"code_system": "snomed"}),
@@ -58,12 +66,19 @@ def planted():
         ("code_too_short", {"code": "42", "code_system": "icd9cm"}),
         ("code_too_short", {"code": "38.9", "code_system": "icd9cm"}),
         ("unknown_code", {"code": "A11.1"}),
+        ("code_does_not_fit_system", {"code": "C00-C97"}),
+        ("code_lacks_detail", {"code": "E11"}),
+        ("code_lacks_detail", {"code": "250", "code_system": "icd9cm"}),
         ("missing_code", {"code": None}),
+        ("missing_code", {"code": "0000"}),
         ("unreadable_present_on_admission", {"present_on_admission": "?"}),
         ("several_principal_diagnoses", {"is_principal": "1"}),
     ]:
         plant(f"{problem}{[*changes.values()]}", f"diagnoses.{problem}", diagnoses=[PRINCIPAL, changes])
     plant("principal-repeated", diagnoses=[PRINCIPAL, PRINCIPAL | {"code": "j189"}])
+    plant("short-but-decided", diagnoses=[PRINCIPAL | {"code": "I21.4"}, {"code": "I50"}, {"code": "I10"}])
+    for code in ("I21.B", "G20.A1"):
+        plant(code, "diagnoses.code_newer_than_map", diagnoses=[PRINCIPAL | {"code": code}, {}])
     plant("no-principal", "diagnoses.no_principal_diagnosis", diagnoses=[{}])
     plant("uncoded", "diagnoses.no_diagnoses", diagnoses=[])
     plant("earlier", "diagnoses.code_does_not_fit_system", patient_id="back", diagnoses=[PRINCIPAL, {"code": "!"}])
@@ -76,12 +91,16 @@ def planted():
     for problem, changes in [
         ("unknown_unit", {"test": "creatinine", "unit": "mg/L"}),
         ("unreadable_value", {"value": "high"}),
+        ("unknown_unit", {"test": "albumin", "unit": "Roe/Jane"}),
         ("impossible_value", {"value": "9999"}),
         ("censored_value", {"value": "<140"}),
         ("missing_collected_at", {"collected_at": None}),
         ("unreadable_collected_at", {"collected_at": "early"}),
     ]:
-        plant(f"lab-{problem}", f"labs.{problem}", labs=[changes])
+        plant(f"lab-{problem}{[*changes.values()]}", f"labs.{problem}", labs=[changes])
+    plant("no-sugar", "labs.placeholder_value", labs=[{}, {"test": "glucose", "value": "0"}])
+    plant("no-white-cells", labs=[{"test": "wbc", "value": "0", "unit": "K/uL"}])
+    plant("slipped", labs=[{}, {"test": "Jane Roe 1950"}])
     urea, creatinine = {"test": "urea", "value": "3"}, {"test": "creatinine", "value": "<40", "unit": "umol/L"}
     plant("open-ratio", "labs.censored_value", labs=[urea, creatinine])
     plant(
@@ -164,7 +183,7 @@ def test_what_belongs_to_no_stay_is_counted(quality):
         "procedures.orphan_rows": 50,
         "labs.orphan_rows": 1,
         "vitals.orphan_rows": 1,
-        "labs.unknown_test": 1,
+        "labs.unknown_test": 2,
         "labs.test_never_seen": 0,
         "encounters.absent_service": 0,
         "encounters.absent_transferred_out": 0,
@@ -177,6 +196,8 @@ def test_what_belongs_to_no_stay_is_counted(quality):
 
 def test_descriptions_name_the_unit_and_the_gap(quality):
     assert 'creatinine in "mg/L"' in quality.loc["labs.unknown_unit", "description"]
+    assert "2023" in quality.loc["diagnoses.code_newer_than_map", "description"]
+    assert not quality["description"].str.contains("jane", case=False).any()
     assert quality.loc["labs.gone_missing", "description"].endswith("facility Ash in 2024-04.")
     assert quality.loc["diagnoses.gone_missing", "description"].endswith("facility Yew.")
 
@@ -207,4 +228,6 @@ def test_under_a_higher_limit_lost_labs_still_give_no_risk(damaged):
 def test_the_manual_lists_every_problem(damaged):
     manual = set(re.findall(r"`(\w+)`", (REPOSITORY / "docs/data-quality.md").read_text()))
     problems = set(damaged.read("int_casemix__problems")["problem"])
-    assert {problem for problem in problems - manual if not problem.startswith(("unreadable_", "absent_"))} == set()
+    assert {
+        problem for problem in problems - manual if not problem.startswith(("unreadable_", "placeholder_", "absent_"))
+    } == set()

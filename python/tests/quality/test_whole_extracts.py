@@ -47,7 +47,9 @@ def test_harmless_problems_pass_but_chosen_ones_and_wholly_unknown_labs_do_not(n
     after_laps = ("--select", "casemix__laps+,+int_casemix__quality_gate")
     tables["labs"].loc[0, "test"] = "S-Natrium"
     consumer.warehouse.load("labs", tables["labs"])
-    with pytest.raises(CasemixError, match=r"casemix_fail_on names.\nlabs, 1 row: The test is no part.*s-natrium"):
+    with pytest.raises(
+        CasemixError, match=r"casemix_fail_on names.\nlabs, under 5 rows: The test is no part.*s-natrium"
+    ):
         consumer.build(*after_laps)
 
     consumer.warehouse.load("labs", tables["labs"].assign(test="S-Natrium"))

@@ -40,6 +40,26 @@ CASES = {
     "Quan but not Deyo": (["425.4/icd9cm"], {"charlson_index": 1, "charlson_deyo": 0}),
     "Deyo but not Quan": (["785.4/icd9cm"], {"charlson_index": 0, "charlson_deyo": 1}),
     "Deyo in ICD-10": (["I50.9"], {"charlson_deyo": 1}),
+    "dagger and asterisk": (["G20†F02.3*"], {"charlson_index": 1}),
+    "joined by a plus": (["I10+I50.9"], {"charlson_index": 1, "elixhauser_count": 2}),
+    "several in a cell": (["I509 ,N183"], {"charlson_index": 3}),
+    "a list saved as text": (["['i50.9', 'N18.3']", "J44.9;\nE11.9;"], {"charlson_index": 5}),
+    "several in ICD-9": (["428.0 585.3|0000/icd9cm"], {"charlson_index": 3}),
+    "one of several is wrong": (["I50.9,5853"], {"charlson_index": None}),
+    "too many in a cell": ([",".join(["I50.9"] * 101)], {"charlson_index": None}),
+    "decimal comma": (["250,40/icd9cm"], {"charlson_index": None}),
+    "range": (["C00-C97"], {"charlson_index": None}),
+    "short range": (["I20-25"], {"charlson_index": None}),
+    "spaced range": (["C00 \u2013 C97"], {"charlson_index": None}),
+    "dot of the other system": (["E11.9/icd9cm"], {"charlson_index": None}),
+    "marks at the end": (["I50.-", "F02.3*", "4168-/icd9cm", "'042/icd9cm"], {"charlson_index": 9}),
+    "fillers": (["-", "-------", "0000", "00000/icd9cm", "99999", "XXXX", "-9", "I50.9"], {"charlson_index": 1}),
+    "again with no system": (["I50.9", "i509/NA"], {"charlson_index": 1}),
+    "only with no system": (["I50.9/NA"], {"charlson_index": None}),
+    "too short to decide": (["E11", "250/icd9cm"], {"charlson_index": 0}),
+    "POA unknown": (["I50.9/icd10cm/U", "N18.3/icd10cm/Unknown"], {"charlson_index": 0}),
+    "POA undetermined": (["I50.9/icd10cm/W"], {"charlson_index": 1}),
+    "exempt as in Medicare": (["I25.2/icd10cm/0"], {"charlson_index": 1}),
 }
 AGE_POINTS = {49: 0, 50: 1, 59.9: 1, 60: 2, 79: 3, 80: 4}
 
@@ -74,11 +94,15 @@ def diagnosis(stay, spelling):
 def consumer(new_consumer, warehouse):
     rows = [diagnosis(stay, spelling) for stay, (spellings, _) in CASES.items() for spelling in spellings]
     rows += [(stay, "I63.9", "icd10cm", "true", "Y") for stay in CASES]
+    rows += [
+        ("principal pair", "I63.9†F02.3*", "icd10", "true", "Y"),
+        ("again with no system", "I50.9", None, "false", "Y"),
+    ]
     diagnoses = pd.DataFrame(
         rows, columns=["encounter_id", "code", "code_system", "is_principal", "present_on_admission"]
     )
     encounters = [
-        pd.DataFrame({"encounter_id": [*CASES, "no diagnoses"]}),
+        pd.DataFrame({"encounter_id": [*CASES, "no diagnoses", "principal pair"]}),
         pd.DataFrame({"encounter_id": [f"aged {age}" for age in AGE_POINTS], "age_years": list(AGE_POINTS)}),
         table("encounter_id,birth_date,admitted_at\nDecember,1974-12-31,2024-01-01\nbirthday,1974-01-01,2024-01-01"),
         HISTORY,
@@ -103,6 +127,10 @@ def test_case(scores, stay):
 def test_a_stay_without_diagnoses_is_unknown_and_without_labs_so_is_laps(scores):
     assert scores.loc["no diagnoses", ["charlson_index", VW, "diagnosis_group"]].isna().all()
     assert scores[["laps", "pimr"]].isna().all(axis=None)
+
+
+def test_the_first_of_a_principal_pair_gives_the_group_and_the_second_is_a_comorbidity(scores):
+    assert scores.loc["principal pair", ["diagnosis_group", "charlson_index"]].tolist() == ["CIR020", 1]
 
 
 def test_age_points(scores):

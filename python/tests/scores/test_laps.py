@@ -5,6 +5,11 @@ from support.consumer import SCORES, table
 
 ADMITTED, BEFORE = "2024-03-10 12:00:00", "2024-03-10 10:00:00"
 
+THOUSANDS = [
+    *["K/mcL", "K/cumm", "10³/µL", "x10⁹/L", "\xd710^9/L", "x10(9)/L", "10**3/MM3", "X10E3/UL", "Thousand/uL", "G/L"],
+    *["10*3{cells}/uL", "x 10^3 cells per microliter", "thou/cu mm", "1000/mm³", "109/L", "E9/L", "/nL", "TH/CMM"],
+]
+
 # Each stay's results, as test|value|unit[|collected_at], and its LAPS.
 CASES = {
     "no results": ([], 0),
@@ -17,7 +22,7 @@ CASES = {
     "micro sign": (["creatinine|200|µmol/l"], 7),
     "kilopascals": (["arterial_pco2|8|kPa"], 9),
     "unknown unit": (["creatinine|12|mg/L"], None),
-    "unit alias": (["creatinine|2.5|mg%"], 7),
+    "unit alias": (["creatinine|2.5|conventional"], 7),
     "percent without a unit": (["hematocrit|42|"], 0),
     "fraction without a unit": (["hematocrit|0.35|"], 5),
     "censored low": (["sodium|<120|mmol/L"], 10),
@@ -43,6 +48,27 @@ CASES = {
     "after admission": (["sodium|125|mmol/L|2024-03-10 12:00:01"], 0),
     "bad value outside the window": (["sodium|9999|mmol/L|2024-03-12 12:00:00"], 0),
     "no time": (["sodium|125|mmol/L|"], None),
+    "placeholder time": (["sodium|125|mmol/L|1900-01-01 00:00:00"], None),
+    **{f"white count in {unit}": ([f"wbc|15|{unit}"], 15) for unit in THOUSANDS},
+    **{f"white count in {unit}": ([f"wbc|15000|{unit}"], 15) for unit in ["cells/mcL", "#/cumm", "per mm3", "10^6/L"]},
+    **{
+        f"creatinine in {unit}": ([f"creatinine|2.5|{unit}"], 7)
+        for unit in ["mg%", "mg/100 ml", "milligrams/deciliter"]
+    },
+    **{f"creatinine in {unit}": ([f"creatinine|200|{unit}"], 7) for unit in ["micromol/litre", "µM", "mcmol/L"]},
+    "a red count's unit": (["wbc|15|10^12/L"], None),
+    "pressure in UCUM": (["arterial_pco2|60|mm[Hg]", "arterial_po2|40|Torr"], 22),
+    "zero glucose": (["glucose|0|mg/dL"], 0),
+    "zeros beside a result": (["sodium|0|mmol/L", "sodium|125|mmol/L", "albumin|0.0|"], 10),
+    "zero beside a normal white count": (["wbc|0|K/uL", "wbc|8|K/uL"], 0),
+    "zero for every test": (["wbc|0|K/uL", "glucose|0|mg/dL"], 0),
+    "no white cells": (["wbc|0|K/uL", "sodium|140|mmol/L"], 29),
+    "dash": (["sodium|--|mmol/L"], 0),
+    "censored under the highest urea": (["bun|30|mg/dL", "bun|<5|mg/dL", "creatinine|1.0|mg/dL"], 19),
+    "censored over the lowest creatinine": (["bun|10|mg/dL", "creatinine|0.3|mg/dL", "creatinine|>20|mg/dL"], 11),
+    "censored beside worse": (["sodium|<140|mmol/L", "sodium|125|mmol/L"], 10),
+    "censored beside milder": (["sodium|<140|mmol/L", "sodium|133|mmol/L"], None),
+    "censored urea that may be the highest": (["bun|2|mg/dL", "bun|<15|mg/dL", "creatinine|0.5|mg/dL"], None),
 }
 OTHER_STAYS = table(f"""
     encounter_id,patient_id,arrived_at,admitted_at,laps
@@ -67,7 +93,7 @@ def consumer(new_consumer, warehouse):
     labs = pd.DataFrame(rows, columns=["encounter_id", "test", "value", "unit", "collected_at"])
     encounters = pd.DataFrame({"encounter_id": list(CASES), "admitted_at": ADMITTED})
     tables = {"encounters": pd.concat([encounters, OTHER_STAYS]), "labs": pd.concat([labs, OTHER_RESULTS])}
-    variables = {"casemix_max_unreadable_share": 1, "casemix_unit_aliases": {"mg%": "mg/dL"}}
+    variables = {"casemix_max_unreadable_share": 1, "casemix_unit_aliases": {"Conventional": "mg/dL"}}
     return new_consumer(warehouse, tables, **variables).build(*SCORES)
 
 
@@ -101,6 +127,31 @@ def test_vars_move_both_ends_of_the_window(consumer, laps):
     moved = {"casemix_lab_hours_before": 25, "casemix_lab_hours_after": 0.5, "casemix_lab_window_from_arrival": False}
     laps = read_laps(consumer.build("--select", "casemix__laps", **moved))
     assert laps[["24 h 59 min before", "after admission", "long wait"]].tolist() == [10, 10, 0]
+
+
+def test_dates_stored_as_midnight_and_labs_that_never_came(new_consumer, warehouse):
+    """Each stay's only result is a sodium of 118 at 09:00 on the day of admission, but at Yew, which sends none."""
+    admissions = {
+        "one day": ("Ash", ["2024-03-10 00:00"] * 3, 10),
+        "timed": ("Ash", ["2024-03-11 12:00"] * 40, 10),
+        "truly at midnight": ("Ash", ["2024-03-11 00:00"], 0),
+        "all days": ("Elm", ["2024-03-11 00:00", "2024-04-11 00:00"], 10),
+        "no labs": ("Yew", ["2024-03-11 12:00"] * 300, None),
+    }
+    stays = pd.DataFrame([(name, *case) for name, case in admissions.items()])
+    stays = stays.set_axis(["kind", "facility_id", "admitted_at", "laps"], axis=1).explode("admitted_at")
+    stays["encounter_id"] = [f"stay-{number:03}" for number in range(len(stays))]
+    sent = stays.query("facility_id != 'Yew'")
+    labs = sent[["encounter_id"]].assign(
+        test="sodium", value="118", collected_at=sent["admitted_at"].str[:11] + "09:00"
+    )
+    consumer = new_consumer(warehouse, {"encounters": stays, "labs": labs})
+    consumer.write("models/by_macro.sql", "{{ casemix.laps(source('raw', 'labs'), source('raw', 'encounters')) }}")
+    consumer.build("--select", "+casemix__laps", "by_macro")
+    for name in ("casemix__laps", "by_macro"):
+        assert consumer.rows(f"select laps from {name} order by encounter_id") == [
+            [admissions[kind][2]] for kind in stays["kind"]
+        ]
 
 
 def test_typed_columns_and_bands_of_the_users_own(new_consumer, warehouse):

@@ -24,6 +24,9 @@ STAYS = table("""
     first day,emergent,11
     no dates,emergent,16
     one undated,emergent,11
+    scan first,emergent,5
+    two in a cell,emergent,16
+    range,emergent,
 """)
 PROCEDURES = table("""
     encounter_id,code,code_system,performed_at,is_principal
@@ -46,6 +49,10 @@ PROCEDURES = table("""
     first day,1GZ31,cci,2024-01-02,false
     one undated,1HZ30,cci,,false
     one undated,3GY10,cci,2024-01-01,false
+    scan first,3GY10,cci,2024-01-01,false
+    scan first,1GZ31,cci,2024-01-03,false
+    two in a cell,1.HZ.30.JN+1GZ31CAND,cci,2024-01-01,true
+    range,1GZ31-1GZ38,cci,2024-01-01,true
     no dates,1HZ30,cci,,false
     no dates,1GZ31,cci,,false
 """)

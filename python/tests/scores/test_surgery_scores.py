@@ -30,7 +30,7 @@ APGAR = {
     "unreadable time": (0, [{}, {"measured_at": "soon"}], None),
 }
 
-STAYS = table("encounter_id,age_years\ntwo operations,70\nyoung,20\nold,96\nuncoded,21")
+STAYS = table("encounter_id,age_years\ntwo operations,70\nyoung,20\nold,96\nuncoded,21\ncancer,20\nulcer,20")
 SURGERIES = table("""
     surgery_id,encounter_id,started_at,ended_at,asa_class,is_emergency,s_mpm,pospom
     colectomy,two operations,2024-01-02 08:00:00,2024-01-02 11:00:00,3,false,6,31
@@ -38,6 +38,8 @@ SURGERIES = table("""
     hysterectomy,young,2024-01-02 08:00:00,2024-01-02 11:00:00,1,false,0,6
     no ASA class,old,2024-01-02 08:00:00,2024-01-02 11:00:00,,false,,31
     no procedure,uncoded,2024-01-02 08:00:00,2024-01-02 11:00:00,2,false,,
+    with a transfusion,ulcer,2024-01-02 08:00:00,2024-01-02 11:00:00,1,false,0,6
+    for a cancer,cancer,2024-01-02 08:00:00,2024-01-02 11:00:00,1,false,0,10
 """)
 PROCEDURES = table("""
     encounter_id,code,code_system,performed_at
@@ -46,6 +48,9 @@ PROCEDURES = table("""
     young,0UT90ZZ,icd10pcs,
     old,1.OA.87.LA,cci,2024-01-02
     uncoded,1.NM.87.LA,cci,2024-01-09
+    ulcer,0UT90ZZ,icd10pcs,
+    ulcer,30233N1,icd10pcs,
+    cancer,0UT90ZZ,icd10pcs,
 """)
 DIAGNOSES = table("""
     encounter_id,code,is_principal
@@ -55,6 +60,8 @@ DIAGNOSES = table("""
     young,D25.9,true
     old,K76.89,true
     uncoded,K35.80,true
+    ulcer,K25.9,true
+    cancer,C54.1,true
 """).assign(code_system="icd10cm")
 
 
@@ -86,3 +93,7 @@ def test_surgical_apgar(scores, operation):
 def test_scores_from_the_procedures_of_each_operation(scores, score):
     expected = [None if pd.isna(points) else int(points) for points in SURGERIES[score]]
     assert scores.loc[SURGERIES["surgery_id"], score].tolist() == expected
+
+
+def test_of_principal_diagnoses_only_a_cancer_counts_in_the_perioperative_charlson(scores):
+    assert scores.loc[["for a cancer", "with a transfusion"], "charlson_deyo"].tolist() == [2, 0]
