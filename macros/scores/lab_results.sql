@@ -92,7 +92,6 @@
         spellings.clean_unit,
         bands.source,
         {{ casemix.is_zero('results', 'spellings') }} as is_zero,
-        results.value * spellings.factor * spellings.to_si as si_value,
         case when results.comparator like '<%' then 1e-9 else {{ si_value }} end as least_si_value,
         case when results.comparator like '>%' then 1e9 else {{ si_value }} end as most_si_value,
         {%- for name, end in {'points': 'least', 'most_points': 'most'}.items() %}

@@ -63,8 +63,12 @@
         from {{ windows }} as windows
     ),
 
+    -- A result whose points are open ranks half a point under its most, so that only a result as bad as that hides it.
     results as (
-        select *, case when not is_zero then test_number end as measured
+        select
+            *,
+            case when not is_zero then test_number end as measured,
+            case when points = most_points then points else coalesce(most_points, 1e6) - 0.5e0 end as severity
         from ({{ casemix.lab_points(results, 'windows') }}) as lab_points
     ),
 
@@ -72,16 +76,14 @@
         select
             encounter_id,
             {%- for test in tests %}
-            max(case when measured = {{ loop.index0 }} then points end) as {{ test }}_least,
-            max(case when measured = {{ loop.index0 }} then most_points end) as {{ test }}_most,
+            max(case when measured = {{ loop.index0 }} then severity end) as {{ test }}_severity,
             {%- endfor %}
-            {%- for name, top, bottom in [['ratio', 'si', 'si'], ['least_ratio', 'least_si', 'most_si'], ['most_ratio', 'most_si', 'least_si']] %}
-            max(case when measured = {{ urea }} then {{ top }}_value end)
-                / nullif(min(case when measured = {{ creatinine }} then {{ bottom }}_value end), 0) as {{ name }},
+            {%- for end, other_end in [['least', 'most'], ['most', 'least']] %}
+            max(case when measured = {{ urea }} then {{ end }}_si_value end)
+                / nullif(min(case when measured = {{ creatinine }} then {{ other_end }}_si_value end), 0) as {{ end }}_ratio,
             {%- endfor %}
             count(case when measured in ({{ urea }}, {{ creatinine }}) and scored_unit <> 'mg/dl' then 1 end) > 0 as has_si_unit,
             count(measured) as result_count,
-            count(case when points is null then measured end) as unusable,
             -- A white count can be 0. It is believed where no other count, and no other zero, speaks against it.
             case
                 when count(case when (test_number = {{ wbc }}) <> is_zero then 1 end) = 0 then max(case when is_zero then points end)
@@ -103,15 +105,15 @@
         select
             windows.*,
             {%- for test in tests %}
-            coalesce(stays.{{ test }}_least, {{ 'stays.zero_count_points, ' if test == 'wbc' }}0) as {{ test }}_part,
+            coalesce(cast(stays.{{ test }}_severity as integer), {{ 'stays.zero_count_points, ' if test == 'wbc' }}0) as {{ test }}_part,
             {%- endfor %}
             coalesce(least_band.points, 0) as ratio_part,
-            stays.ratio * stays.to_ratio_unit as ratio,
+            case when least_band.points > 0 then stays.least_ratio else stays.most_ratio end * stays.to_ratio_unit as ratio,
             coalesce(stays.result_count, 0) + case when stays.zero_count_points is null then 0 else 1 end as results,
             windows.has_labs and not coalesce(
-                stays.unusable > 0 or least_band.points <> most_band.points
+                least_band.points <> most_band.points
                 {%- for test in tests %}
-                or stays.{{ test }}_least < stays.{{ test }}_most
+                or stays.{{ test }}_severity > floor(stays.{{ test }}_severity)
                 {%- endfor %},
                 false
             ) as is_known

@@ -38,7 +38,7 @@ models:
       - name: laps
         data_type: integer
         description: >
-          The laboratory-based acute physiology score. Null without labs, or with a result that cannot be read.
+          The laboratory-based acute physiology score. Null where the labs are missing, or a result cannot be used.
       - name: pimr
         data_type: integer
         description: >
@@ -79,7 +79,7 @@ models:
       - name: laps
         data_type: integer
         description: >
-          The laboratory-based acute physiology score. Null without labs, or with a result that cannot be read.
+          The laboratory-based acute physiology score. Null where the labs are missing, or a result cannot be used.
       - {name: sodium_points, data_type: integer, description: The points of sodium.}
       - {name: urea_points, data_type: integer, description: The points of urea.}
       - {name: creatinine_points, data_type: integer, description: The points of creatinine.}
@@ -96,6 +96,7 @@ models:
         data_type: *double
         description: >
           Highest urea over lowest creatinine: in mg/dL if all of them were, else in mmol/L over umol/L.
+          Where a result such as <5 leaves it open, the bound that gives its points.
       - name: result_count
         data_type: integer
         description: The LAPS results in the window. Null without labs, or without a window.

@@ -125,7 +125,7 @@ ranked_results as (
     select
         *,
         row_number() over (
-            partition by encounter_id, measure order by points desc nulls first, collected_at asc, si_value asc
+            partition by encounter_id, measure order by points desc nulls first, collected_at asc, most_si_value asc
         ) as preference
     from results
 )
