@@ -66,6 +66,16 @@
 {% endmacro %}
 
 
+{# replace_matches() with each [pattern, replacement] in turn. #}
+{% macro rewritten(text, rewrites) %}
+    {% set result = namespace(sql=text) %}
+    {% for pattern, replacement in rewrites %}
+        {% set result.sql = casemix.replace_matches(result.sql, pattern, replacement) %}
+    {% endfor %}
+    {{ return(result.sql) }}
+{% endmacro %}
+
+
 {# How to materialize a view whose SQL is long. #}
 {% macro long_view() %}
     {{ return('view' if casemix.dialect().holds_long_views else 'table') }}

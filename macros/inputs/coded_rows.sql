@@ -67,13 +67,13 @@
 {% endmacro %}
 
 
-{# A code with no system takes the one that its stay gives for the same code. #}
+{# A code with no system takes the default, or else the one that its stay gives for the same code. #}
 {% macro _with_systems(table, rows, default_system) %}
     {%- set stated = 'case when not ' ~ casemix.is_missing('code_system') ~ ' then code_system end' %}
     {%- set of_twin = 'max(' ~ stated ~ ') over (partition by encounter_id, ' ~ casemix.clean_code('code') ~ ')' %}
     select
         {{ casemix.input_columns(table, 'supplied', {
-            'code_system': 'coalesce(' ~ [stated, of_twin, casemix.literal(default_system or '')] | join(', ') ~ ')',
+            'code_system': 'coalesce(' ~ [stated, casemix.literal(default_system), of_twin, "''"] | join(', ') ~ ')',
         }) }}
     from ({{ rows }}) as supplied
 {% endmacro %}

@@ -25,7 +25,9 @@
 {# Whether the column `name` of `alias` holds what a system writes for "no date": the start or end of its calendar.
    The years from 2100 to 2299 are real, since research data such as MIMIC are shifted there. #}
 {% macro is_placeholder_date(alias, name) %}
-    {% set day, admitted_on = 'cast(' ~ alias ~ '.' ~ name ~ ' as date)', 'cast(' ~ alias ~ '.admitted_at as date)' %}
+    {% set as_day = 'cast(' ~ alias ~ '.{} as date)' %}
+    {% set day = as_day.format(name) %}
+    {% set anchor = {'arrived_at': 'admitted_at', 'admitted_at': 'discharged_at', 'discharged_at': 'admitted_at', 'death_date': 'admitted_at'}.get(name) %}
     {% if name == 'birth_date' %}
         {{ return(
             day ~ " not between date '1870-01-01' and date '2299-12-31' or " ~ day
@@ -36,10 +38,12 @@
         {{ day }} not between date '1905-01-01' and date '2299-12-31'
         or {{ day }} in (date '1960-01-01', date '1969-12-31', date '1970-01-01')
         or {{ day }} between {{ casemix.dialect_sql('add_days', 'current_date', 3650) }} and date '2100-01-01'
-        {%- if name in ['discharged_at', 'death_date'] %}
-        {#- The end of a real stay is never still to come, nor on a New Year's Day long before it began. #}
-        or ({{ admitted_on }} <= current_date and {{ day }} > {{ casemix.dialect_sql('add_days', 'current_date', 1) }})
-        or ({{ day }} = {{ casemix.dialect_sql('period_start', 'year', day) }} and {{ casemix.dialect_sql('days_between', day, admitted_on) }} > 3650)
+        {%- if anchor %}
+        {#- Beside a date of the same stay that has passed: a New Year's Day long before it, or an end still to come. #}
+        or ({{ as_day.format(anchor) }} <= current_date and (
+            ({{ day }} = {{ casemix.dialect_sql('period_start', 'year', day) }} and {{ casemix.dialect_sql('days_between', day, as_day.format(anchor)) }} > 3650)
+            {{ 'or ' ~ day ~ ' > ' ~ casemix.dialect_sql('add_days', 'current_date', 1) if anchor == 'admitted_at' }}
+        ))
         {%- endif %}
     {%- endset %}
     {{ return(condition) }}
@@ -174,10 +178,7 @@
 
 {# Trimmed lower-case `text` of a surveyed column, in ISO but for any AM, PM or offset. #}
 {% macro iso_spelling(text, column) %}
-    {% set iso = namespace(sql=text) %}
-    {% for pattern, replacement in column.rewrites %}
-        {% set iso.sql = casemix.replace_matches(iso.sql, pattern, replacement) %}
-    {% endfor %}
+    {% set iso = namespace(sql=casemix.rewritten(text, column.rewrites)) %}
     {% for name in casemix._month_names() if column.has_month_names %}
         {% set iso.sql = 'replace(' ~ iso.sql ~ ", '-" ~ name ~ "-', '-" ~ loop.index ~ "-')" %}
     {% endfor %}

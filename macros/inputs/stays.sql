@@ -39,11 +39,11 @@
    Where it `dates_discharges`, a stay without a discharge has not ended. That is not so if none of its many
    survivors has one, or if its dead lack one too: then the dates are lost, and leaving out the living would accuse it. #}
 {% macro _facilities(stays) %}
-    {%- set words = casemix.replace_matches(casemix.replace_matches('lower(spelling)', "([a-z])[.,'’]", '$1'), '[-_ \u00a0]+', ' ') %}
+    {%- set name = casemix.rewritten('lower(spelling)', [["([a-z])[.,'’]", '$1'], ['[-_ \u00a0]+', ' '], ['^0+([0-9]+)$', '$1']]) %}
     select
         spelling,
         first_value(spelling) over (
-            partition by {{ casemix.replace_matches(words, '^0+([0-9]+)$', '$1') }}
+            partition by {{ name }}
             order by stays desc, case when spelling in (upper(spelling), lower(spelling)) then 2 else 1 end, {{ casemix.dialect_sql('md5', 'spelling') }}
             rows unbounded preceding
         ) as facility_id,

@@ -56,8 +56,8 @@
 
 {% macro local_point_bands() -%}
     (
-        select measure, {{ casemix.clean_unit('unit') }} as unit, lower_bound, upper_bound, points
-        from ({{ casemix.read_input('point_bands') }}) as supplied
+        select measure, clean_unit as unit, lower_bound, upper_bound, points
+        from ({{ casemix.with_clean_units('(' ~ casemix.read_input('point_bands') ~ ')') }}) as supplied
     )
 {%- endmacro %}
 

@@ -1,31 +1,47 @@
-{# How each part of a unit is spelled, in the order of applying: [pattern, replacement]. The text is in lower case. #}
-{% macro _unit_rewrites() %}
-    {{ return([
-        ['[{][^}]*[}]|[(]calc[)]|[(), \u00a0]|cells?', ''],
-        ['²', '2'], ['³', '3'], ['⁶', '6'], ['⁹', '9'],
-        ['[µμ]|micro|mc', 'u'], ['milli', 'm'], ['deci', 'd'], ['nano', 'n'], ['kilo', 'k'],
+{# Each of `rows` with its `unit` in one spelling, `clean_unit`: K/cumm and 10³/µL are both 10*3/ul, "MM HG" is mmhg,
+   and no unit is none. `aliases` maps other spellings to ones that can be read. #}
+{% macro with_clean_units(rows, aliases={}) %}
+    {%- set words = [
+        ['cells?', ''], ['micro|mc', 'u'], ['milli', 'm'], ['deci', 'd'], ['nano', 'n'], ['kilo', 'k'],
         ['lit(er|re)s?|ltr?$', 'l'], ['gram(me)?s?|gms?', 'g'], ['moles?|mols', 'mol'], ['pascals?', 'pa'],
-        ['(cu[.]?|cubic|c)mm|mm[*^e]*3', 'ul'], ['100ml', 'dl'], ['^torr$|^mm/hg$', 'mmhg'],
-        ['percent|pct|vol%', '%'], ['per', '/'], ['[.·]([dmun]?l)(-1|⁻¹)$', '/$1'],
-        ['g%$', 'g/dl'], ['^([mu])m$', '$1mol/l'], ['%', 'percent'],
+    ] %}
+    {%- set parts = [
+        ['(cu[.]?|cubic|c)mm|mm[*^e]*3', 'ul'], ['100ml', 'dl'], ['^torr$|^mm/hg$', 'mmhg'], ['^([mu])m$', '$1mol/l'],
+        ['percent|pct|vol%', '%'], ['g%$', 'g/dl'], ['per', '/'], ['[.·]([dmun]?l)-1$', '/$1'], ['%', 'percent'],
+    ] %}
+    {%- set counts = [
         ['^[x×*·]', ''], ['^[1#]/', '/'],
-        ['^(k|th|thou|thous|thousands?|tsd|1000)[.]?/', '10*3/'],
-        ['^(10([*^~e]+|exp)?|1?e)[+]?0?([2-9])/', '10*$3/'],
-    ]) }}
+        ['^(k|th|thou|thous|thousands?|tsd|1000)[.]?/', '10*3/'], ['^(10([*^~e]+|exp)?|1?e)[+]?0?([2-9])/', '10*$3/'],
+    ] %}
+    with plain_units as (
+        select
+            *,
+            case
+                {%- for spelling, unit in aliases.items() %}
+                when {{ casemix._plain_unit('unit') }} = {{ casemix._plain_unit(casemix.literal(spelling | string)) }}
+                    then {{ casemix._plain_unit(casemix.literal(unit)) }}
+                {%- endfor %}
+                when not {{ casemix.is_missing('unit') }} then {{ casemix._plain_unit('unit') }}
+            end as plain_unit
+        from {{ rows }} as given
+    ),
+
+    unit_words as (select *, {{ casemix.rewritten('plain_unit', words) }} as in_symbols from plain_units),
+
+    unit_parts as (select *, {{ casemix.rewritten('in_symbols', parts) }} as in_parts from unit_words)
+
+    select *, coalesce(nullif({{ casemix.rewritten('in_parts', counts) }}, ''), 'none') as clean_unit from unit_parts
 {% endmacro %}
 
 
-{# A unit in one spelling: K/cumm and 10³/µL are both 10*3/ul, "MM HG" is mmhg, and no unit is none. #}
-{% macro clean_unit(unit) -%}
-    {%- set text = namespace(sql='replace(replace(lower(' ~ casemix.trimmed(unit) ~ "), '[', ''), ']', '')") %}
-    {%- for pattern, replacement in casemix._unit_rewrites() %}
-        {%- set text.sql = casemix.replace_matches(text.sql, pattern, replacement) %}
-    {%- endfor -%}
-    case when {{ casemix.is_missing(unit) }} then 'none' else coalesce(nullif({{ text.sql }}, ''), 'none') end
-{%- endmacro %}
+{# In lower case and plain characters, without spaces, brackets or a remark such as {cells}. #}
+{% macro _plain_unit(unit) %}
+    {% set text = 'translate(lower(' ~ casemix.trimmed(unit) ~ "), '¹²³⁶⁹⁻µμ[]', '12369-uu()')" %}
+    {{ return(casemix.replace_matches(text, '[{][^}]*[}]|[(]calc[)]|[(), \u00a0]')) }}
+{% endmacro %}
 
 
-{# Whether a clean_unit() is made of nothing but the parts of units, and so says nothing of a patient. #}
+{# Whether a `clean_unit` is made of nothing but the parts of units, and so says nothing of a patient. #}
 {% macro looks_like_unit(clean_unit) %}
     {% set amount = '10[*][0-9]|[kdcmunpf]?(g|mol|eq|iu|u|kat|osm|pa|bar|l)|mmhg|cmh2o|psi|atm|ppm|percent|fraction|ratio|units?|ph|none' %}
     {{ return(casemix.matches(clean_unit, '^(' ~ amount ~ ')?(/([kdcmunpf]?(l|g|mol)|min|h|24h|hpf))*$')) }}

@@ -56,15 +56,10 @@
             spellings.test,
             spellings.unit,
             coalesce(synonyms.test, spellings.clean_test) as clean_test,
-            case
-                {%- for spelling, unit in casemix.setting('unit_aliases').items() %}
-                when clean_unit = {{ casemix.clean_unit(casemix.literal(spelling | string)) }} then {{ casemix.clean_unit(casemix.literal(unit)) }}
-                {%- endfor %}
-                when true then clean_unit
-            end as clean_unit
+            spellings.clean_unit
         from (
-            select test, unit, replace(lower({{ casemix.trimmed('test') }}), ' ', '_') as clean_test, {{ casemix.clean_unit('unit') }} as clean_unit
-            from (select distinct test, unit from {{ results }} as results) as given
+            select test, unit, replace(lower({{ casemix.trimmed('test') }}), ' ', '_') as clean_test, clean_unit
+            from ({{ casemix.with_clean_units('(select distinct test, unit from ' ~ results ~ ' as results)', casemix.setting('unit_aliases')) }}) as units
         ) as spellings
         left join {{ ref('casemix', 'casemix_lab_tests') }} as synonyms on spellings.clean_test = synonyms.spelling
     ) as named

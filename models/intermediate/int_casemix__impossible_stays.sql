@@ -29,7 +29,8 @@ dated as (
         stays.*,
         case
             when stays.ends_before_start then 'discharge_before_admission'
-            when stays.death_date < stays.admitted_on or deaths.died_on < stays.admitted_on then 'death_before_admission'
+            when stays.death_date < stays.admitted_on or deaths.died_on < stays.admitted_on
+                then 'death_before_admission'
             when not stays.died_in_hospital and stays.death_date < stays.discharged_on then 'discharge_after_death'
         end as problem
     from stays
@@ -37,7 +38,6 @@ dated as (
 ),
 
 -- Copies go first, living and dead alike: dropping only the second deaths of a doubled extract would halve its ratio.
-{% set same_stay = 'patient_id, facility_id, admitted_at, discharged_at, age_years, died_in_hospital' %}
 {% set first_identifier = 'length(encounter_id), ' ~ casemix.dialect_sql('md5', 'encounter_id') %}
 repeated as (
     select
@@ -52,7 +52,10 @@ copies as (
     select
         dated.encounter_id,
         row_number() over (
-            partition by dated.{{ same_stay | replace(', ', ', dated.') }} order by {{ first_identifier }}
+            partition by
+                dated.patient_id, dated.facility_id, dated.admitted_at, dated.discharged_at, dated.age_years,
+                dated.died_in_hospital
+            order by {{ first_identifier }}
         ) as copy_number
     from dated
     inner join repeated on dated.patient_id = repeated.patient_id and dated.admitted_at = repeated.admitted_at

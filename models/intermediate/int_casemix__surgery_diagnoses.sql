@@ -12,7 +12,8 @@ with operated as (
 
 stays as (
     select encounter_id from operated
-    union distinct
+    where patient_id is null
+    union all
     select other_stays.encounter_id
     from {{ ref('casemix__encounters') }} as other_stays
     where other_stays.patient_id in (select operated.patient_id from operated)

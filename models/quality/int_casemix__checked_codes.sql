@@ -24,6 +24,10 @@ grouped as (
     from ({{ casemix.match_codes('diagnosis_codes', casemix.diagnosis_group_map(), []) }}) as matches
 ),
 
+lengths as (
+    {{ casemix.constant_rows({'characters': 'integer'}, [[3], [4]]) }}
+),
+
 -- E11 might be E11.2 or E11.9, which are different conditions. I50 is heart failure however it goes on.
 {% set listed = casemix.union_of_code_sets(['charlson', 'elixhauser', 'infarction']) %}
 undecided as (
@@ -31,8 +35,7 @@ undecided as (
         listed.code_system,
         substr(listed.prefix, 1, lengths.characters) as clean_code
     from {{ listed }} as listed
-    inner join ({{ casemix.constant_rows({'characters': 'integer'}, [[3], [4]]) }}) as lengths
-        on length(listed.prefix) > lengths.characters
+    inner join lengths on length(listed.prefix) > lengths.characters
     where listed.source <> 'local'
 ),
 

@@ -13,7 +13,7 @@ seeds:
     description: The units that each LAPS test may come in. The spellings are model-labelled, version 1.
     columns:
       - {name: test, description: The test.}
-      - {name: spelling, description: "A unit as the macro clean_unit spells it. none is a result that states no unit."}
+      - {name: spelling, description: "A unit as the macro with_clean_units spells it. none is a result that states no unit."}
       - {name: measure, description: The measure of casemix_point_bands that scores the test.}
       - {name: unit, description: The unit of the bands that score this spelling.}
       - {name: factor, description: Turns a result into the unit of those bands.}

@@ -26,10 +26,11 @@ STAYS = table(f"""
     day case,g,2024-01-10,2024-01-10,N,,scored,0
     second day case,g,2024-01-10,2024-01-10,N,,scored,0
     open,h,2024-01-10,,N,,scored,
-    open until 2099,i,2024-01-10,2099-12-31,N,,scored,
+    open until 2099,i,2024-01-01,2099-12-31,N,,scored,
     expected to leave,j,{TODAY:%F},{TODAY + pd.Timedelta(days=7):%F},N,,scored,
     undated death,k,2024-01-10,,Y,,scored,1
     admitted in 1801,l,1801-01-01,2024-01-15,N,,scored,0
+    admitted in 1950,o,1950-01-01,2024-01-15,N,,scored,0
     dead since 2000,m,2024-01-10,2024-01-15,N,2000-01-01,scored,0
     shifted,n,2150-01-10,2150-01-15,Y,2150-01-15,scored,1
 """).assign(facility_id="Alder", age_years="70")
@@ -105,6 +106,17 @@ def test_a_stand_in_is_no_patient(rows, patient):
 def test_where_discharge_dates_are_lost_no_stay_is_taken_as_open(rows):
     assert rows.loc[LOST_DATES["encounter_id"], "observed"].tolist() == [1, 0] * 20
     assert set(rows.loc[PATIENTS["undated"][0]["encounter_id"], "observed"]) == {0}
+
+
+def test_a_new_years_day_is_a_placeholder_only_long_before_the_rest_of_its_stay(consumer):
+    found = consumer.read("casemix__encounters", "encounter_id")["placeholder_columns"].dropna().str.strip()
+    assert found[found.index.isin(STAYS["encounter_id"])].to_dict() == {
+        "admitted in 1801": "admitted_at",
+        "admitted in 1950": "admitted_at",
+        "dead since 2000": "death_date",
+        "expected to leave": "discharged_at",
+        "open until 2099": "discharged_at",
+    }
 
 
 def test_a_hospital_has_one_name(rows):

@@ -104,7 +104,7 @@ def score(new_consumer):
         name: f"casemix.{name}(source('raw', 'coded'), code_system='icd10cm', count_principal=true)"
         for name in ("charlson", "elixhauser")
     }
-    consumer = macro_project(new_consumer, "duckdb", {"coded": table("encounter_id,code\na,I10")}, calls).build()
+    consumer = macro_project(new_consumer, "duckdb", {"coded": table("encounter_id,code\na,I10 I11")}, calls).build()
     with duckdb.connect(consumer.warehouse.path) as database:
 
         def scores(rows):
@@ -117,13 +117,18 @@ def score(new_consumer):
 
 @settings(max_examples=25)
 @given(STAYS, st.randoms(use_true_random=False))
-def test_order_duplicates_dots_and_case_change_no_score(score, stays, random):
+def test_order_duplicates_dots_case_fillers_and_shared_cells_change_no_score(score, stays, random):
     clean = [(str(number), code) for number, codes in enumerate(stays) for code in codes]
     spellings = [str.lower, lambda code: f"{code[:3]}.{code[3:]}", lambda code: f" {code} ", str]
     messy = [(stay, random.choice(spellings)(code)) for stay, code in clean + random.choices(clean, k=3)]
     random.shuffle(messy)
     scores = score(clean)
     pd.testing.assert_frame_equal(score(messy), scores)
+
+    cells = {stay: random.choice(["", "0000,"]) for stay, _ in clean}
+    for stay, code in messy:
+        cells[stay] += code + random.choice([" ", ", ", ";", "+", "†", "* ", "/", "\n"])
+    pd.testing.assert_frame_equal(score([*cells.items(), ("0", "---")]), scores)
 
     heart_failure = "|".join(
         PREFIXES.query("code_set == 'charlson' and code_system == 'icd10' and category == 'heart_failure'")["prefix"]
