@@ -18,6 +18,7 @@ from casemix.statistics.cohort import SEED, Cohort
 from casemix.statistics.design import INTERCEPT_COLUMN, dense, needs_fill
 from casemix.statistics.imputation import impute, rubin
 from casemix.statistics.logistic import Regression, regress
+from casemix.statistics.metrics import Z
 from casemix.statistics.sample import Sample
 from casemix.statistics.spec import Step
 
@@ -39,12 +40,12 @@ def estimate(sample: Sample, step: Step, cohort: Cohort, start: Mapping[tuple, f
     if step.selection and step.selection.get("points"):
         values["points"] = points = _sullivan_points(sample, fits)
         fits = [_regress_on_total(one, points) for one in completed]
-    if inference and step.bootstrap_intervals:
-        bounds = _bootstrap(completed, points, cohort.patient, step.bootstrap_intervals)
-        values["lower_bound"], values["upper_bound"] = bounds
 
     used = np.r_[True, np.all([found.used for found in fits], axis=0)]
     values = _pooled(fits, used, sample.w.sum(), inference) | {k: v[used] for k, v in values.items()}
+    if inference and step.bootstrap_intervals:
+        margin = Z * _bootstrap_errors(completed, points, cohort.patient, step.bootstrap_intervals)[used]
+        values["lower_bound"], values["upper_bound"] = values["estimate"] - margin, values["estimate"] + margin
     separated = any(found.separated for found in fits)
     return Estimates(list(compress(columns, used)), values, sample.events, separated)
 
@@ -118,8 +119,8 @@ def _regress_on_total(sample: Sample, points: NDArray) -> Regression:
     return Regression(share @ found.estimates, share @ found.covariance @ share.T, used, found.separated)
 
 
-def _bootstrap(completed: list[Sample], points: NDArray, patient: NDArray, replicates: int) -> NDArray:
-    """(2, 1 + p) the 2.5th and 97.5th percentiles over resampled patients; columns and points stay fixed."""
+def _bootstrap_errors(completed: list[Sample], points: NDArray, patient: NDArray, replicates: int) -> NDArray:
+    """(1 + p,) each estimate's standard deviation over resampled patients; columns and points stay fixed."""
     random = np.random.default_rng(SEED)
     patients, own = np.unique(patient[completed[0].rows], return_inverse=True)
     draws = np.full((replicates, len(points)), np.nan)
@@ -131,4 +132,4 @@ def _bootstrap(completed: list[Sample], points: NDArray, patient: NDArray, repli
             found = _regress_on_total(resampled, points)
             draw[:] = np.where(np.r_[True, found.used], found.estimates, np.nan)
     with warnings.catch_warnings(action="ignore"):  # A column that is not used has no draws.
-        return np.nanpercentile(draws, [2.5, 97.5], axis=0)
+        return np.nanstd(draws, axis=0, ddof=1)

@@ -134,6 +134,13 @@ def test_bootstrap_intervals_are_near_walds_and_widen_when_a_patient_has_many_ro
     assert_allclose(bootstrap, 2 * wald, rtol=0.2)
 
 
+def test_bootstrap_intervals_come_from_the_replicates_standard_deviation():
+    """Tai's are symmetric in log odds, as in 76.38 (53.40 to 109.27). Percentiles are not."""
+    fit = learner_of(stays(4), "age", bootstrap_intervals=150).fit()
+    lower, estimate, upper = (by_name(fit, name) for name in ("lower_bound", "estimate", "upper_bound"))
+    assert_allclose(upper - estimate, estimate - lower)
+
+
 CANDIDATES = Term("age"), replace(SEX, candidate=True), Term("flags", "flags", candidate=True)
 LABS = Term("labs", "values", candidate=True)
 SHRUNK = Term("group", "category", shrink=True), Term("slope", by="group", shrink=True)
