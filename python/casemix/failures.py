@@ -14,6 +14,7 @@ ABOUT_NAMES = re.compile(
     r"|syntax error|permission denied|connection |could not (connect|translate)|Got \d+ results?, configured"
 )
 WORDS_BEFORE_VALUES = re.compile(r"([A-Za-z ]+ Error: )?[A-Za-z ,-]*")
+FAILED_WRITE = re.compile(r'Could not \w+ file ".*?": [A-Za-z ]+')
 LOCKED = re.compile(r"Could not set lock|being used by another process")
 FIXES = {
     LOCKED.pattern: "Another program has the database open. Close it, and retry.",
@@ -36,6 +37,8 @@ def without_values(message: str) -> str:
     """What a statement failed with, cut short where the warehouse may begin to quote a row."""
     if OUR_MESSAGE.search(message) or message.startswith("Compilation Error"):
         return message
+    if failed := FAILED_WRITE.search(message):
+        return failed[0]
     wrapped = WAREHOUSE_ERROR.match(message)
     cause = wrapped[1] if wrapped else message.partition("\n")[0]
     if ABOUT_NAMES.match(cause):

@@ -11,22 +11,27 @@ import re
 import tempfile
 import unicodedata
 import zlib
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
 import duckdb
 
-from casemix.errors import CasemixError
+from casemix.errors import CasemixError, writing_to
 from casemix.failures import without_values
-from casemix.files.layout import Layout, find_layout
+from casemix.files.layout import DELIMITERS, Layout, find_layout
 from casemix.terminal import warn
 
 SPREADSHEETS = (".xlsx", ".xls", ".xlsm", ".ods")
 SAMPLE_LINES = 200
 TOTAL = re.compile(r"(grand )?totals?[\d\s:,.]*", re.IGNORECASE)
+OPENS_QUOTE = re.compile(f'(^|[{DELIMITERS}]) *"[^"]*(""[^"]*)*$')
+# DuckDB's limit. Python's own is 128 KB a cell.
+MAX_ROW = 2_000_000
+TOO_LONG = "has over 2 MB, or a quotation mark that is never closed. Export the file without its long notes."
+csv.field_size_limit(MAX_ROW)
 
 
 def load_table(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
@@ -45,7 +50,7 @@ def load_table(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> N
     except duckdb.Error as error:
         raise CasemixError(f"{path} could not be loaded: {without_values(str(error))}") from None
     except csv.Error:
-        raise CasemixError(f"{path} has a quotation mark that is never closed. Export it again.") from None
+        raise CasemixError(f"{path}: a row {TOO_LONG}") from None
 
 
 def _load_parquet(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
@@ -62,13 +67,13 @@ def _load_text(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> N
     # It holds patient data, so it stays beside the database, or without one in a private temporary folder.
     home = database.sql("select path from duckdb_databases() where database_name = current_database()").fetchall()[0][0]
     with _open(path) as file, tempfile.TemporaryDirectory(dir=home and Path(home).parent) as folder:
-        lines = map(partial(unicodedata.normalize, "NFC"), filterfalse(str.isspace, file))
+        lines = map(partial(unicodedata.normalize, "NFC"), filter(None, _emptied_if_blank(file)))
         sample = list(islice(lines, SAMPLE_LINES))
         if sample and "\0" in sample[0]:
             raise _not_utf8(path)
         layout = find_layout(sample, path)
         rows = Path(folder) / "rows.csv"
-        with rows.open("w", encoding="utf-8", newline="") as copy:
+        with writing_to(rows), rows.open("w", encoding="utf-8", newline="") as copy:
             copy.writelines(chain(sample[layout.header_end :], lines))
         try:
             _load_rows(database, table, rows, layout)
@@ -76,6 +81,15 @@ def _load_text(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> N
             with _open(path) as original:
                 raise CasemixError(f"{path}: {_fault(original, layout)}") from None
     _drop_footer(database, table, path)
+
+
+def _emptied_if_blank(lines: Iterable[str]) -> Iterator[str]:
+    """Each line, or "" for a blank one that is not within a quoted value."""
+    is_quoted = False
+    for line in lines:
+        if '"' in line and line.count('"') % 2:
+            is_quoted = not is_quoted and bool(OPENS_QUOTE.search(line))
+        yield "" if line.isspace() and not is_quoted else line
 
 
 def _load_rows(database: duckdb.DuckDBPyConnection, table: str, rows: Path, layout: Layout) -> None:
@@ -117,18 +131,23 @@ def _drop_footer(database: duckdb.DuckDBPyConnection, table: str, path: Path) ->
 
 def _fault(file: TextIO, layout: Layout) -> str:
     """Where the rows stop fitting the header, by the line numbers of the user's own file."""
-    numbered = (line for line in enumerate(file, 1) if not line[1].isspace())
-    header_end, _ = next(islice(numbered, layout.header_end - 1, None))
+    numbered = (number for number, line in enumerate(_emptied_if_blank(file), 1) if line)
+    header_end = next(islice(numbered, layout.header_end - 1, None))
     rows = csv.reader(file, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
     line, width = header_end + 1, len(layout.names)
-    with suppress(csv.Error):
+    try:
         for cells in rows:
+            if len(layout.delimiter.join(cells).encode()) >= MAX_ROW:
+                return f"line {line:,} {TOO_LONG}"
             if (len(cells) > 1 or "".join(cells).strip()) and len(cells) != width:
                 return (
                     f"line {line:,} has {len(cells)} fields, and the header has {width}. Delete a footer, "
                     "put quotes round a value that holds the separator, or copy a file that is cut short again."
                 )
             line = header_end + rows.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            return f"line {line:,} {TOO_LONG}"
     return f"a quotation mark on line {line:,} is out of place, or never closed. Export the file again."
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import duckdb
 
 from casemix.errors import CasemixError
+from casemix.failures import without_values
 from casemix.files.macros import Macros
 from casemix.files.reader import SPREADSHEETS, load_table
 from casemix.terminal import say
@@ -79,9 +80,12 @@ def _named_file(folder: Path, table: str, name: object) -> Path:
 
 
 def load_tables(database_path: Path, files: dict[str, Path]) -> None:
-    with duckdb.connect(database_path) as database:
-        database.execute(f"create schema {SCHEMA}")
-        for name, path in files.items():
-            load_table(database, f"{SCHEMA}.{name}", path)
-            if name == "encounters" and not database.sql(f"from {SCHEMA}.{name} limit 1").fetchall():
-                raise CasemixError(f"{path} has a header and no stays. Check the query that exported it.")
+    try:
+        with duckdb.connect(database_path) as database:
+            database.execute(f"create schema {SCHEMA}")
+            for name, path in files.items():
+                load_table(database, f"{SCHEMA}.{name}", path)
+                if name == "encounters" and not database.sql(f"from {SCHEMA}.{name} limit 1").fetchall():
+                    raise CasemixError(f"{path} has a header and no stays. Check the query that exported it.")
+    except duckdb.Error as error:
+        raise CasemixError(without_values(str(error))) from None

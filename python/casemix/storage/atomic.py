@@ -2,6 +2,8 @@ import os
 import shutil
 from pathlib import Path
 
+from casemix.errors import writing_to
+
 
 def write_atomically(path: Path, text: str) -> None:
     """One rename replaces the file, so that an interrupted write leaves the old one whole."""
@@ -9,7 +11,7 @@ def write_atomically(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
+        with writing_to(path), draft.open("w", encoding="utf-8", newline="") as file:
             file.write(text)
             file.flush()
             os.fsync(file.fileno())

@@ -67,6 +67,15 @@ def test_a_header_alone_and_a_column_alone(tmp_path):
     assert load(tmp_path, "encounter_id\nstay one\n\nstay two\n") == [("encounter_id",), ("stay one",), ("stay two",)]
 
 
+def test_a_blank_line_within_quotes_is_part_of_the_value(tmp_path):
+    rows = load(tmp_path, 'a,b\n1,5" tall\n  \n2,"one\n\n  \n""two"""\n  \n3,x\n')
+    assert rows[1:] == [("1", '5" tall'), ("2", 'one\n\n  \n"two"'), ("3", "x")]
+
+
+def test_a_long_cell_in_the_first_rows(tmp_path):
+    assert load(tmp_path, CLEAN.replace("Zoë", "z" * 140_000))[1] == ("007", "042", "z" * 140_000)
+
+
 def test_a_path_is_not_a_pattern_or_a_partition(tmp_path):
     folder = tmp_path / "code=1" / "it's {{ é }} *"
     folder.mkdir(parents=True)
@@ -76,15 +85,16 @@ def test_a_path_is_not_a_pattern_or_a_partition(tmp_path):
     assert load(folder, CLEAN, 't[1] "a\\b"?.csv') == ROWS
 
 
+PIECES = st.sampled_from([*"ab1,;|\t\"'#\\é\n", "\n\n", "\n \n"])
+CELLS = st.lists(PIECES, max_size=5).map(lambda pieces: f"<{'.'.join(pieces)}>")
+
+
 @given(
-    rows=st.lists(
-        st.tuples(*[st.text("ab1,;|\t\"'#\\é\n", max_size=5).map(lambda text: f"<{'.'.join(text)}>")] * 3), max_size=5
-    ),
+    rows=st.lists(st.tuples(*[CELLS] * 3), max_size=5),
     delimiter=st.sampled_from(",;|\t"),
     line_end=st.sampled_from(["\n", "\r\n"]),
 )
 def test_whatever_a_csv_writer_wrote_comes_back(tmp_path_factory, rows, delimiter, line_end):
-    """Blank lines are dropped even within quotes, so no value here has one."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, lineterminator=line_end).writerows([ROWS[0], *rows])
     assert load(tmp_path_factory.getbasetemp(), text.getvalue()) == [ROWS[0], *rows]
@@ -98,6 +108,8 @@ REFUSED = {
     "cut.csv": (LONG + "11,Secret", "line 30,005 has 2 fields"),
     "open quote.csv": (CLEAN + '10,a,"Secret\n11,a,b\n', "quotation mark on line 5"),
     "early open quote.csv": (LONG.replace("Secret", '"Secret'), "quotation mark on line 4"),
+    "early essay.csv": (CLEAN.replace("Secret", "Secret" * 400_000), "over 2 MB"),
+    "late essay.csv": (LONG + "11,a," + "Secret" * 400_000 + "\n12,a,b\n", "line 30,005 has over 2 MB"),
     "empty.csv": ("\ufeff\n", "is empty"),
     "numbers.csv": ("1,0.5,Secret\n2,0.25,b\n", "no header"),
     "twice.csv": ("Secret,a, secret\n1,2,3\n", "columns 1 and 3 have the same name"),
