@@ -2,17 +2,25 @@
    `months` has those columns, facility_id, month_start and the additive columns. #}
 {% macro compare_facilities(months, within=[]) %}
     {%- set peers = (['model_name'] + within) | join(', ') %}
+    {%- set period_peers = peers ~ ', period_grain, period_start' %}
     with summed as ({{ casemix.period_totals(
         months, peers ~ ', facility_id',
         counts=['encounters', 'observed', 'transfers', 'observed_without_transfers'],
         amounts=['expected', 'expected_without_transfers'],
     ) }}),
 
+    -- Transfers are survivors, so leaving them out raises every ratio. The scale takes out the rise that peers share.
+    {%- set total = 'sum(case when transfers is not null then {} end) over (partition by ' ~ period_peers ~ ')' %}
     cells as (
-        select * from summed where period_grain = 'all' or period_start is not null
+        select
+            *,
+            {{ total.format('expected_without_transfers') }} / nullif({{ total.format('expected') }}, 0)
+            * {{ total.format('observed') }} / nullif({{ total.format('observed_without_transfers') }}, 0) as transfer_scale
+        from summed
+        where period_grain = 'all' or period_start is not null
     ),
 
-    dispersed as ({{ casemix.with_overdispersion('cells', peers ~ ', period_grain, period_start') }}),
+    dispersed as ({{ casemix.with_overdispersion('cells', period_peers) }}),
 
     measured as (
         select
@@ -39,7 +47,7 @@
         measured.ratio,
         measured.ratio_lower,
         measured.ratio_upper,
-        measured.ratio * totals.overall_rate as standardized_rate,
+        measured.ratio * totals.reference_rate as standardized_rate,
         -- The limits alone would flag tiny hospitals as good.
         {% set outlier -%}
         case when ratio > limit_998_upper or ratio < limit_998_lower then
@@ -59,7 +67,8 @@
         {{ casemix.cast_to('double', 'measured.transfers') }} / measured.encounters as transfer_share,
         case
             when measured.transfers is not null
-                then measured.observed_without_transfers / nullif(measured.expected_without_transfers, 0)
+                then coalesce(measured.transfer_scale, 1)
+                * measured.observed_without_transfers / nullif(measured.expected_without_transfers, 0)
         end as ratio_without_transfers
     from measured
     inner join {{ ref('casemix', 'int_casemix__model_totals') }} as totals on measured.model_name = totals.model_name

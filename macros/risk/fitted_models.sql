@@ -3,7 +3,7 @@
 {% macro fitted_models() %}
     {% set stored = ref('casemix', 'stg_casemix__fitted_models') %}
     {% set seed = casemix.stored_seed('fitted_models') %}
-    {% set rows = casemix.fetch(stored, 'select model_name, model_version, field, text_value from ' ~ stored ~ " where field in ('latest', 'spec')") %}
+    {% set rows = casemix.fetch(stored, 'select * from ' ~ stored ~ " where field in ('latest', 'spec', 'cohort', 'reference_rate')") %}
     {% set versions = {} %}
     {% for row in rows if row.field == 'latest' %}
         {% do versions.update({row.model_name: row.model_version}) %}
@@ -28,10 +28,26 @@
         {% if 'v' ~ casemix.digest(run_query(query).columns[0].values()) != version %}
             {% do casemix.damaged_seed('fitted_models', 'the rows of ' ~ name ~ ' no longer match its version, ' ~ version) %}
         {% endif %}
-        {% set spec = rows | selectattr('field', 'eq', 'spec') | selectattr('model_name', 'eq', name) | selectattr('model_version', 'eq', version) | first %}
-        {% do models.update({name: {'model_version': version, 'spec': fromjson(spec.text_value)}}) %}
+        {% set own = rows | selectattr('model_name', 'eq', name) | selectattr('model_version', 'eq', version) | list %}
+        {% set spec = own | selectattr('field', 'eq', 'spec') | first %}
+        {% do models.update({name: {'model_version': version, 'spec': fromjson(spec.text_value), 'reference_rate': casemix._reference_rate(own)}}) %}
     {% endfor %}
     {{ return(models) }}
+{% endmacro %}
+
+
+{# The rate that a version's `rows` state. One that states none has the counts of its fit, which may be "under 5". #}
+{% macro _reference_rate(rows) %}
+    {% set counts = {} %}
+    {% for row in rows %}
+        {% if row.field == 'reference_rate' %}
+            {{ return(row.number_value | float(none)) }}
+        {% elif row.field == 'cohort' %}
+            {% do counts.update({row.term.split(' (')[0]: row.text_value | replace(',', '') | int}) %}
+        {% endif %}
+    {% endfor %}
+    {% set stays, events = counts.get('Fitted on', 0), counts.get('Events among them', 0) %}
+    {{ return(events / stays if events and stays - events >= 5 else none) }}
 {% endmacro %}
 
 

@@ -26,6 +26,15 @@
 {% endmacro %}
 
 
+{# An outcome in words, as a spec gives it or as resolved. #}
+{% macro describe_outcome(outcome) %}
+    {% if outcome is not mapping %}
+        {{ return(outcome) }}
+    {% endif %}
+    {{ return(outcome.column or 'death within ' ~ outcome.death_within_days ~ ' days of ' ~ outcome.of) }}
+{% endmacro %}
+
+
 {# 1, 0 or null. Past the end of follow-up even a death is unknown, or only the dead would count there. #}
 {% macro death_within(days, start) %}
     {%- set horizon = casemix.dialect_sql('add_days', start, days | int) -%}

@@ -95,7 +95,7 @@ models:
       - &standardized_rate
         name: standardized_rate
         data_type: *double
-        description: The ratio times the death rate of all facilities over all time.
+        description: The ratio times the model's reference_rate, the death rate of the stays that it was fitted on.
       - &outlier
         name: outlier
         data_type: string
@@ -132,7 +132,7 @@ models:
       - &ratio_without_transfers
         name: ratio_without_transfers
         data_type: *double
-        description: The ratio among the other stays.
+        description: The ratio among the other stays, scaled so that all facilities together have the same as in ratio.
 
   - name: casemix__dimension_mortality
     description: >-
@@ -443,9 +443,12 @@ models:
       - *model_name
       - *model_version
       - *encounters
-      - name: overall_rate
+      - name: reference_rate
         data_type: *double
-        description: Deaths per stay.
+        description: Deaths per stay among those that the model was fitted or recalibrated on.
+      - name: published_rate
+        data_type: *double
+        description: The same, to three significant digits unless it is the rate of the counted stays.
       - name: first_date
         data_type: date
         description: The earliest discharge.

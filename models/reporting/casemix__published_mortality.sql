@@ -76,7 +76,7 @@ select
     published.ratio,
     published.ratio_lower,
     published.ratio_upper,
-    published.ratio * totals.overall_rate as standardized_rate,
+    published.ratio * totals.published_rate as standardized_rate,
     compared.outlier,
     {% for limit in ['limit_95_lower', 'limit_95_upper', 'limit_998_lower', 'limit_998_upper'] %}
         case when {{ is_all_time }} then compared.{{ limit }} end as {{ limit }},

@@ -24,14 +24,22 @@ with totals as (
 )
 
 select
-    model_name,
-    model_version,
-    encounters,
-    overall_rate,
-    first_date,
-    last_date,
+    totals.model_name,
+    totals.model_version,
+    totals.encounters,
+    models.reference_rate,
+    -- The exact rate of other stays gives their deaths, which could be subtracted from the published total.
+    {% set unit = 'power(10, floor(ln(models.reference_rate) / ln(10)) - 2)' %}
+    case
+        when abs(models.reference_rate - totals.overall_rate) < 1e-11 then models.reference_rate
+        else floor(models.reference_rate / {{ unit }} + 0.5) * {{ unit }}
+    end as published_rate,
+    totals.first_date,
+    totals.last_date,
     {{ casemix.cast_to('integer', casemix.setting('suppress_below')) }} as suppress_below,
-    compare_hospitals
-    and row_number() over (partition by compare_hospitals order by preference asc, encounters desc, model_name asc) = 1
-        as is_lead
+    totals.compare_hospitals and row_number() over (
+        partition by totals.compare_hospitals
+        order by totals.preference asc, totals.encounters desc, totals.model_name asc
+    ) = 1 as is_lead
 from totals
+inner join {{ models }} as models on totals.model_name = models.model_name

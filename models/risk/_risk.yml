@@ -20,11 +20,16 @@ models:
         data_type: string
         description: >
           active, not_fitted, disabled, or stale: fitted on other settings, inputs or maps.
-      - {name: reason, data_type: *prose, description: "Why it is not active, and what to do."}
+      - {name: reason, data_type: *prose, description: "Why it is not active, or that its spec is gone, and what to do."}
       - {name: description, data_type: *prose, description: What it predicts.}
       - {name: grain, data_type: string, description: stay or surgery.}
       - {name: outcome, data_type: string, description: Its outcome.}
       - {name: compare_hospitals, data_type: boolean, description: Whether hospitals are compared by it.}
+      - name: reference_rate
+        data_type: *double
+        description: >
+          The rate of the outcome among the rows that it was fitted or recalibrated on. Null if that would give away a
+          count under 5.
 
   - name: casemix__mortality_risk
     description: >

@@ -11,7 +11,8 @@ from threadpoolctl import threadpool_limits
 
 from casemix.cohorts import Data, learn_knots, read_data, read_flow
 from casemix.errors import CannotFit, CasemixError
-from casemix.statistics.counts import MIN_COUNT
+from casemix.statistics.counts import MIN_COUNT, shown, shown_rate
+from casemix.statistics.fitted import Fit
 from casemix.statistics.learner import Learner
 from casemix.statistics.metrics import Metric, compare
 from casemix.statistics.recalibration import recalibrate
@@ -25,6 +26,7 @@ from casemix.warehouse.project import Project
 
 Period = dict[str, str | None]
 ALL_DATES: Period = {"from": None, "until": None}
+RECALIBRATED = "Recalibrated from"
 
 
 def fit_models(project: Project, names: Sequence[str], period: Period, held_out: bool = False) -> list[Model]:
@@ -53,7 +55,7 @@ def fit_models(project: Project, names: Sequence[str], period: Period, held_out:
 
 def validate_model(project: Project, model: Model, method: str, **options: Any) -> None:
     data = read_data(project, model.spec)
-    metrics = _validate(model, data, method, **options)
+    metrics = _validate(_fit_to_judge(model, data, method), data, method, **options)
     validations.store_metrics(project.seed_folder, model, method, metrics)
     project.wire(validations.SEED.name)
     write_card(project.seed_folder, model)
@@ -70,14 +72,14 @@ def compare_models(project: Project, model: Model, other: Model, method: str, **
     fitted_by_both = ours.patient_ranks() >= max(data.spec.holdout for data in datasets)
     risks, criteria = [], []
     for each, data, label in zip((model, other), datasets, ("aic", "aic_of_other"), strict=True):
-        step = data.spec.steps[-1].number
-        log_odds = np.where(fitted_by_both, Learner(data.spec, data.cohort).log_odds(each.fit)[step], np.nan)
-        criteria.append(information_criterion(each.fit, step, ours.outcome, log_odds)._replace(name=label))
+        step, fit = data.spec.steps[-1].number, _fit_to_judge(each, data, "apparent")
+        log_odds = np.where(fitted_by_both, Learner(data.spec, data.cohort).log_odds(fit)[step], np.nan)
+        criteria.append(information_criterion(fit, step, ours.outcome, log_odds)._replace(name=label))
         if method != "apparent":
             with stage(f"Held out {each.name} by {method}") as on_progress:
-                log_odds = held_out_log_odds(
-                    data.spec, data.cohort, each.fit, method, on_progress=on_progress, **options
-                )[step]
+                log_odds = held_out_log_odds(data.spec, data.cohort, fit, method, on_progress=on_progress, **options)[
+                    step
+                ]
         risks.append(expit(log_odds))
     return [*compare(ours.outcome, risks[1], risks[0]), *criteria]
 
@@ -89,23 +91,25 @@ def recalibrate_model(project: Project, model: Model, period: Period, slope: boo
     for step, log_odds in Learner(data.spec, data.cohort).log_odds(fit).items():
         if step and not np.isnan(log_odds).all():
             fit = recalibrate(fit, step, data.cohort.outcome, log_odds, slope)
-    origin = f"Recalibrated from {model.version} on {_describe(period)}."
-    recalibrated = Model.of(spec, replace(fit, notes=[*fit.notes, origin]), model.cohort)
+    origin = f"{RECALIBRATED} {model.version} on {_describe(period)}."
+    fit = replace(fit, notes=[*fit.notes, origin])
+    recalibrated = Model.of(spec, fit, model.cohort, shown_rate(data.cohort.outcome))
     _store(project, [(recalibrated, _quick_metrics(recalibrated, data, ["apparent"]))])
     return recalibrated
 
 
 def models_in_use(project: Project, names: Sequence[str]) -> list[Model]:
-    """The named models, or all, provided that the features still mean what they did at the fit."""
+    """The named models, or all that are enabled, provided that the features still mean what they did at the fit."""
     in_use = ModelStore.read(project.seed_folder).in_use(project.macro("setting", name="model_versions"))
     if not in_use:
         raise CasemixError("No model has been fitted in this project. Run `casemix fit` first.")
     _require_known(names, in_use, "fitted model")
-    built_with = project.macro("built_with")
-    for name in names or in_use:
+    specs, built_with = project.macro("model_specs"), project.macro("built_with")
+    names = names or [name for name in in_use if name not in specs or specs[name]["enabled"]]
+    for name in names:
         if reason := project.macro("staleness", spec=in_use[name].spec, built_with=built_with):
             raise CasemixError(f"{name} is out of date: {reason}")
-    return [in_use[name] for name in names or in_use]
+    return [in_use[name] for name in names]
 
 
 def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
@@ -113,6 +117,7 @@ def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
         raise CannotFit(f"{obstacle}.")
     resolved["knots"] = {}
     flow = read_flow(project, resolved)
+    _require_yes_or_no(resolved, flow)
     if "scored" not in flow.index:
         reasons = flow["row_count"].sort_values(ascending=False).index[:3]
         raise CannotFit(f"no rows are in its population ({', '.join(reasons) or 'the inputs are empty'}).")
@@ -129,17 +134,31 @@ def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
     counts |= {f"Fitted on ({_describe(resolved['period'])})": fitted_on.sum()}
     counts |= {"Events among them": data.cohort.outcome[fitted_on].sum()}
     counts |= {f"Of the cohort, {label}": count for label, count in data.counts.items()}
-    cohort = [(label, f"under {MIN_COUNT}" if 0 < n < MIN_COUNT else f"{n:,}") for label, n in counts.items()]
-    return Model.of(resolved, replace(fit, warnings=resolved["warnings"] + fit.warnings), cohort), data
+    cohort = [(label, shown(count)) for label, count in counts.items()]
+    fit = replace(fit, warnings=resolved["warnings"] + fit.warnings)
+    return Model.of(resolved, fit, cohort, shown_rate(data.cohort.outcome[fitted_on])), data
+
+
+def _require_yes_or_no(resolved: dict[str, Any], flow: pd.DataFrame) -> None:
+    """A few stray values only leave their rows out. Over 1% of the rows, or a tenth of the events, are no strays."""
+    column = resolved["outcome"].get("column")
+    (rows, events), (others, _) = flow.reindex(["scored", f"unreadable_{column}"], fill_value=0).to_numpy(int)
+    if others >= MIN_COUNT and others > min(rows / 100, events / 10):
+        raise CasemixError(
+            f"casemix_models: {resolved['name']}: outcome must be yes or no, and {others:,} values of {column} are "
+            "neither. Pass through a column of 1 and 0, Y and N, or true and false."
+        )
 
 
 def _require_events(resolved: dict[str, Any], rows: int, events: int, where: str = "") -> None:
     needed = max(resolved["min_events"], 1)
     noun = "deaths" if resolved["outcome"].get("column") in (None, "died_in_hospital") else "events"
     if events < needed:
-        raise CannotFit(f"{events} {noun}{where} are too few to fit; it needs {needed}.")
+        raise CannotFit(f"{shown(events)} {noun}{where} are too few to fit; it needs {needed}.")
     if rows - events < needed:
-        raise CannotFit(f"{rows - events} rows without the outcome{where} are too few to fit; it needs {needed}.")
+        raise CannotFit(
+            f"{shown(rows - events)} rows without the outcome{where} are too few to fit; it needs {needed}."
+        )
 
 
 def _quick_metrics(model: Model, data: Data, methods: Sequence[str]) -> dict[str, pd.DataFrame]:
@@ -147,19 +166,32 @@ def _quick_metrics(model: Model, data: Data, methods: Sequence[str]) -> dict[str
     metrics = {}
     for method in dict.fromkeys(methods):
         try:
-            metrics[method] = _validate(model, data, method, just_fitted=True)
+            metrics[method] = _validate(model.fit, data, method, just_fitted=True)
         except CasemixError as reason:
             say(f"Skipped the {method} validation of {model.name}: {reason}")
     return metrics
 
 
-def _validate(model: Model, data: Data, method: str, **options: Any) -> pd.DataFrame:
+def _fit_to_judge(model: Model, data: Data, method: str) -> Fit:
+    """The in-sample methods need a fit of the very rows that they judge, and those may have changed since the fit.
+
+    If they have not, this gives the stored estimates again. It would undo a recalibration, whose own fit is kept.
+    """
+    is_recalibrated = any(note.startswith(RECALIBRATED) for note in model.fit.notes)
+    if method == "bootstrap" or (method == "apparent" and not is_recalibrated):
+        with threadpool_limits(1):
+            fitted_on = data.cohort.patient_ranks() >= data.spec.holdout
+            return Learner(data.spec, data.cohort).fit(fitted_on.astype(np.int8), start=model.fit, inference=False)
+    return model.fit
+
+
+def _validate(fit: Fit, data: Data, method: str, **options: Any) -> pd.DataFrame:
     benchmarks = data.benchmarks if len(data.benchmarks) else None
-    with stage(f"Validated {model.name}: {method}") as on_progress:
+    with stage(f"Validated {data.spec.name}: {method}") as on_progress:
         return validate(
             data.spec,
             data.cohort,
-            model.fit,
+            fit,
             method,
             benchmarks=benchmarks,
             on_progress=on_progress,

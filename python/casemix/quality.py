@@ -1,6 +1,7 @@
 """What a run says of its data."""
 
-from casemix.terminal import counted, say
+from casemix.statistics.counts import shown
+from casemix.terminal import say
 from casemix.warehouse.project import Project
 
 MOST_PROBLEMS = 6
@@ -16,14 +17,14 @@ def show_quality(project: Project) -> None:
     """)
     # A gate that has failed names the errors itself.
     has_passed = project.is_built("int_casemix__quality_gate")
-    shown = ("error", "warning") if has_passed else ("warning",)
-    problems = [row for row in rows.itertuples() if row.severity in shown]
+    severities = ("error", "warning") if has_passed else ("warning",)
+    problems = [row for row in rows.itertuples() if row.severity in severities]
     absent = [row for row in rows.itertuples() if row.problem.startswith("absent_")]
 
     say("\nData quality" + (": no errors or warnings" if has_passed and not problems else ""), style="bold")
     for row in problems[:MOST_PROBLEMS]:
         count, noun = (row.stay_count, "stay") if row.stay_count else (row.row_count, "row")
-        size = f", {counted(count, noun)}" if count else ""
+        size = f", {shown(count)} {noun}s" if count else ""
         say(f"{row.severity}: {row.source_table}{size}: {row.description}")
     if len(problems) > MOST_PROBLEMS:
         say(f"And {len(problems) - MOST_PROBLEMS} more, in casemix__data_quality.")

@@ -1,5 +1,6 @@
 """The few lines that end a run."""
 
+from casemix.statistics.counts import MIN_COUNT, shown
 from casemix.terminal import say, show_table
 from casemix.warehouse.project import Project
 
@@ -18,7 +19,9 @@ def _show_scores(project: Project) -> None:
     row = project.query(
         f"select count(*) as stays, {counts} from {project.relation('casemix__encounter_scores')}"
     ).iloc[0]
-    show_table(f"Scores of {row['stays']:,} stays", ["Score", "Stays with it"], ((s, f"{row[s]:,}") for s in scores))
+    show_table(
+        f"Scores of {shown(row['stays'])} stays", ["Score", "Stays with it"], ((s, shown(row[s])) for s in scores)
+    )
 
 
 def _show_models(project: Project) -> None:
@@ -27,6 +30,7 @@ def _show_models(project: Project) -> None:
         select
             model_name,
             count(predicted_risk) as stays,
+            count(case when observed = 0 then predicted_risk end) as survivors,
             sum(case when predicted_risk is not null then coalesce(observed, 0) else 0 end) as observed,
             coalesce(sum(case when observed is not null then predicted_risk end), 0) as expected
         from (
@@ -48,9 +52,8 @@ def _show_models(project: Project) -> None:
     rows = [
         (
             row.model_name,
-            f"{row.stays:,}",
-            f"{row.observed:,.0f}",
-            f"{row.expected:,.1f}",
+            shown(row.stays),
+            *_observed_and_expected(int(row.observed), row.survivors, row.expected),
             c.get((row.model_name, True), ""),
             c.get((row.model_name, False), ""),
         )
@@ -60,6 +63,13 @@ def _show_models(project: Project) -> None:
         show_table("Models", ["Model", "Scored", "Observed", "Expected", "c apparent", "c held out"], rows)
         say("Observed and expected count the stays with a known outcome. A fit brings them close on its own stays.")
         say("The c-statistics are from when each model was fitted. A model of surgeries is shown at its last step.")
+
+
+def _observed_and_expected(deaths: int, survivors: int, expected: float) -> tuple[str, str]:
+    """Few survivors would follow from the deaths, and few deaths from the expected, which a fit makes equal."""
+    if 0 < survivors < MIN_COUNT:
+        return "withheld", "withheld"
+    return shown(deaths), "withheld" if 0 < deaths < MIN_COUNT else f"{expected:,.1f}"
 
 
 def _show_outliers(project: Project) -> None:

@@ -29,9 +29,9 @@ class Model:
     rows: tuple[Row, ...]
 
     @classmethod
-    def of(cls, spec: dict[str, Any], fit: Fit, cohort: list[tuple[str, str]]) -> Self:
-        """cohort: labelled counts of the rows that were fitted on and left out."""
-        return cls(tuple(_rows(spec, fit, cohort)))
+    def of(cls, spec: dict[str, Any], fit: Fit, cohort: list[tuple[str, str]], rate: float) -> Self:
+        """cohort: labelled counts of the rows that were fitted on and left out. rate: what a ratio of 1 stands for."""
+        return cls(tuple(_rows(spec, fit, cohort, rate)))
 
     @cached_property
     def version(self) -> str:
@@ -68,8 +68,9 @@ class Model:
         return [to_text(row[5]) or "" for row in self.rows if row[4] == field]
 
 
-def _rows(spec: dict[str, Any], fit: Fit, cohort: list[tuple[str, str]]) -> Iterator[Row]:
+def _rows(spec: dict[str, Any], fit: Fit, cohort: list[tuple[str, str]], rate: float) -> Iterator[Row]:
     yield NONE, NONE, NONE, NONE, "spec", from_text(json.dumps(spec, ensure_ascii=False))
+    yield NONE, NONE, NONE, NONE, "reference_rate", from_number(rate)
     for label, count in cohort:
         yield NONE, NONE, from_text(label), NONE, "cohort", from_text(count)
     for field, sentences in (("note", fit.notes), ("warning", fit.warnings)):

@@ -9,6 +9,7 @@ from support.consumer import REPOSITORY
 from support.risks import REPORTING, by_period, load_risks, reporting_consumer, simulate, with_period
 
 ALARM = 6
+FITTED_RATE = 412 / 10_007
 FLAGS = [f"flag_{number}" for number in range(10)]
 
 
@@ -45,12 +46,15 @@ def alarming():
 @pytest.fixture(scope="module")
 def built(new_consumer, warehouse):
     passed = ["lactate", "service", "Ward's name", *FLAGS]
-    consumer = reporting_consumer(new_consumer, warehouse, casemix_cusum_alarm=ALARM, casemix_passthrough=passed)
+    consumer = reporting_consumer(
+        new_consumer, warehouse, casemix_cusum_alarm=ALARM, casemix_passthrough=passed, casemix_report_model="network"
+    )
     models = {
         "network": network(),
         "edges": near_the_poisson_limit(),
         "alarming": alarming(),
         "undated": simulate(5, {None: 300}).assign(discharge_date=pd.NaT, transferred_out=pd.NA),
+        "gaps": simulate(7, {"h1": 900}, days=731).query("discharge_date.dt.month not in [3, 4]").copy(),
         "kp_pimr": simulate(6, {"h1": 300}),
     }
     for stays in models.values():
@@ -61,7 +65,7 @@ def built(new_consumer, warehouse):
             index=stays.index,
         )
         stays["transferred_out"] = stays["transferred_out"].astype("boolean")
-    stays = load_risks(consumer, models, not_compared=["kp_pimr"])
+    stays = load_risks(consumer, models, not_compared=["kp_pimr"], rates={"network": FITTED_RATE})
     return consumer.build(*REPORTING, "--warn-error"), stays
 
 
@@ -132,12 +136,26 @@ def test_intervals_are_byars_and_close_to_exact(consumer):
 def test_rates_and_transfers(consumer, counted):
     rows = consumer.read("casemix__facility_mortality").query("period_grain == 'all'").set_index("model_name")
     row, stays = rows.query("facility_id == 'bad'").iloc[0], counted.query("facility_id == 'bad'")
-    kept = stays[~stays["transferred_out"]]
-    overall = counted.query("model_name == 'network'")["observed"].mean()
-    assert row["standardized_rate"] == pytest.approx(overall * row["ratio"])
+    assert row["standardized_rate"] == pytest.approx(FITTED_RATE * row["ratio"])
     assert row["transfer_share"] == pytest.approx(stays["transferred_out"].mean())
-    assert row["ratio_without_transfers"] == pytest.approx(kept["observed"].sum() / kept["predicted_risk"].sum())
     assert rows.loc["undated", ["transfer_share", "ratio_without_transfers"]].isna().all()
+
+
+def test_the_published_rate_does_not_give_the_deaths_of_the_fit(consumer):
+    rows = consumer.query("select * from casemix__published_mortality where ratio > 0")
+    assert set(rows["model_name"]) == {"network"}
+    np.testing.assert_allclose(rows["standardized_rate"] / rows["ratio"], 0.0412)
+
+
+def test_the_ratio_without_transfers_is_on_the_scale_of_the_ratio(consumer, counted):
+    def ratio(stays):
+        return stays["observed"].sum() / stays["predicted_risk"].sum()
+
+    found = with_period(consumer.read("casemix__facility_mortality")).set_index(["facility_id", "period"])
+    for period, stays in by_period(counted.query("model_name == 'network'")).groupby("period"):
+        kept = stays[~stays["transferred_out"]]
+        wanted = ratio(kept.query("facility_id == 'bad'")) * ratio(stays) / ratio(kept)
+        assert found["ratio_without_transfers"].to_dict()["bad", period] == pytest.approx(wanted)
 
 
 def test_periods_that_the_data_cut_short_are_marked(consumer):
@@ -222,3 +240,12 @@ def test_every_analysis_has_an_answer(consumer):
     assert len(results) == len(list((REPOSITORY / "analyses").glob("*.sql")))
     for result in results:
         assert len(consumer.query(result.node.compiled_code)), result.node.name
+
+
+def test_the_last_twelve_months_count_those_without_stays(consumer, counted):
+    (result,) = consumer.dbt("compile", "--select", "casemix_last_twelve_months")
+    (found,) = consumer.query(result.node.compiled_code).query("model_name == 'gaps'")["expected"]
+    stays = counted.query("model_name == 'gaps'")
+    last = (stays["discharge_date"].max() + pd.Timedelta(days=1)).to_period("M") - 1
+    in_year = stays["discharge_date"].dt.to_period("M").between(last - 11, last)
+    assert found == pytest.approx(stays.loc[in_year, "predicted_risk"].sum())

@@ -36,12 +36,16 @@ def simulate(seed, sizes, odds=None, first="2023-01-01", days=400, mean_log_odds
     )
 
 
-def load_risks(consumer, by_model, not_compared=(), **other_rows):
-    """Returns the stays of all models. Columns that casemix does not know are passed through."""
+def load_risks(consumer, by_model, not_compared=(), rates=None, **other_rows):
+    """Returns the stays of all models. Columns that casemix does not know are passed through.
+
+    rates: the death rate at the fit, of each model that was fitted on other stays.
+    """
     stays = pd.concat([rows.assign(model_name=name) for name, rows in by_model.items()], ignore_index=True)
     stays = stays.assign(encounter_id=stays.index.astype("string"), model_version="v1")
     risks = ["encounter_id", "model_name", "model_version", "facility_id", "diagnosis_group", "predicted_risk"]
     models = pd.DataFrame({"model_name": list(by_model), "model_version": "v1", "is_active": True, "reason": ""})
+    own_rates = stays.query("status == 'scored'").groupby("model_name")["observed"].mean().astype(float)
     tables = {
         "risks": stays[[*risks, "observed", "status", "discharge_date"]],
         "casemix__encounters": stays.drop(columns=[*risks[1:3], *risks[4:], "observed", "status"]),
@@ -57,12 +61,14 @@ def load_risks(consumer, by_model, not_compared=(), **other_rows):
             description="A model.",
             outcome="died_in_hospital",
             compare_hospitals=~models["model_name"].isin(not_compared),
+            reference_rate=models["model_name"].map(dict(own_rates) | (rates or {})),
         ),
     }
     for name, columns in OTHER_TABLES.items():
         types = dict(column.split(":") for column in columns.split())
         tables[name] = pd.DataFrame(other_rows.get(name, []), columns=list(types)).astype(types)
     tables["int_casemix__problems"] = tables["casemix__data_quality"].drop(columns="row_count").drop_duplicates()
+    tables["casemix__data_quality"]["stay_count"] = 0
     for name, rows in tables.items():
         consumer.warehouse.load(name, rows)
     consumer.query(f"""
