@@ -1,13 +1,13 @@
 """One function for each command. Each imports what it needs, since dbt and scikit-learn are slow to load."""
 
 import json
+import os
 from argparse import Namespace
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import yaml
-
-from casemix.errors import CasemixError
+from casemix.errors import CasemixError, writing_to
+from casemix.settings import load_mapping
 from casemix.terminal import say, show_table, stage
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def demo_command(options: Namespace) -> None:
 
     variables = VARIABLES | _variables(options)
     claim(options.out)
-    with stage(f"Simulated {options.encounters:,} stays"):
+    with stage(f"Simulated {options.encounters:,} stays"), writing_to(options.out):
         write_tables(simulate(options.encounters), options.out / "demo_inputs")
     run(options.out / "demo_inputs", options.out, variables)
 
@@ -83,9 +83,10 @@ def validate_command(options: Namespace) -> None:
                 row[1:] for row in headlines(validations.read_metrics(project.seed_folder, model)) if row[0] == method
             ]
             show_table(f"{model.name} {model.version}, {method}", ["Step", "Metric", "Value"], rows, text_columns=2)
-        if not options.against and project.is_built("casemix__models"):
+        if project.is_built("casemix__models"):
             project.parse()
-            project.build("--select", validations.SEED.name, "casemix__model_metrics")
+            # PostgreSQL dropped the view of contributions with the features that it reads.
+            project.build("--select", validations.SEED.name, "casemix__model_metrics", "casemix__risk_contributions")
 
 
 def recalibrate_command(options: Namespace) -> None:
@@ -104,18 +105,22 @@ def report_command(options: Namespace) -> None:
 
     path = options.out or options.project_dir / REPORT
     with _project(options) as project, stage("Drew the report"):
+        # After a failed gate, the tables hold this build's data quality beside an earlier build's ratios.
+        project.macro("check_quality")
         write_report(project, path)
     say(f"Report: {path}", style="bold")
 
 
 def evaluate_command(options: Namespace) -> None:
-    from casemix.evaluation import evaluate_file, flattened
+    from casemix.evaluation import CERTAIN, evaluate_file, flattened
 
     metrics = evaluate_file(options.file, options.outcome, options.risk, options.against, options.threshold)
     if options.json:
         print(json.dumps(flattened(metrics), indent=2))
     else:
         _show_metrics(f"{options.risk} against {options.against}" if options.against else options.risk, metrics)
+        if certain := flattened(metrics)[CERTAIN]:
+            say(f"Risks of exactly 0 or 1: {certain:,}. Clipped to give log odds, they may distort calibration.")
 
 
 def import_command(options: Namespace) -> None:
@@ -131,21 +136,19 @@ def import_command(options: Namespace) -> None:
 
 
 def _project(options: Namespace) -> "Project":
+    from casemix.files.workspace import own_profile
     from casemix.warehouse.project import Project
 
-    return Project(options.project_dir, options.profiles_dir, options.target, _variables(options))
+    own = own_profile(options.project_dir)
+    return Project(options.project_dir, options.profiles_dir or own, options.target, _variables(options))
 
 
 def _build_features(project: "Project") -> None:
-    """Models read the features as last built, unless those are missing or were built with other settings."""
-    if not project.is_built("int_casemix__provenance") or not project.macro("features_are_current"):
-        with stage("Computed the scores") as on_progress:
-            project.build(
-                "--select",
-                "+tag:casemix_scores,resource_type:seed",
-                "tag:casemix_scores",
-                on_progress=on_progress,
-            )
+    """Always, since nothing tells whether the inputs have changed since the last build."""
+    with stage("Computed the scores") as on_progress:
+        project.build(
+            "--select", "+tag:casemix_scores,resource_type:seed", "tag:casemix_scores", on_progress=on_progress
+        )
 
 
 def _say_version(project: "Project", model: "Model") -> None:
@@ -155,16 +158,8 @@ def _say_version(project: "Project", model: "Model") -> None:
 
 
 def _variables(options: Namespace) -> dict[str, Any]:
-    try:
-        variables = yaml.safe_load(options.vars or "") or {}
-    except yaml.YAMLError:
-        variables = None
-    if not isinstance(variables, dict):
-        raise CasemixError(
-            "--vars must be a YAML mapping, such as '{casemix_lookback_days: 365}'. "
-            'To read one from a file, write --vars "$(cat FILE)".'
-        )
-    return variables
+    fix = "Write it like '{casemix_lookback_days: 365}'. " + 'To read one from a file, write --vars "$(cat FILE)".'
+    return load_mapping(os.fsencode(options.vars or ""), "--vars", fix)
 
 
 def _period(options: Namespace) -> dict[str, str | None]:

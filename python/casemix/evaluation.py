@@ -16,6 +16,7 @@ from casemix.files.reader import load_table
 from casemix.statistics.metrics import Metric, compare, evaluate
 
 TABLE = "predictions"
+CERTAIN = "risks_of_0_or_1"
 EXPECTED = {
     "yes_no": "yes or no. Code an event as 1, Y or TRUE, and the rest as 0, N or FALSE",
     "number": "probabilities. Give numbers from 0 to 1, not percentages or points",
@@ -33,6 +34,7 @@ def evaluate_file(path: Path, outcome: str, risk: str, against: str | None, thre
     return [
         *evaluate(observed, risks, threshold),
         *(compare(observed, other[0], risks) if other else []),
+        Metric(CERTAIN, int(np.isin(risks, (0, 1)).sum())),
         Metric("rows_left_out", int((~is_complete).sum())),
     ]
 

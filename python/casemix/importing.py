@@ -107,6 +107,6 @@ def _groups(database: duckdb.DuckDBPyConnection, rows: list[Row], imported: list
     load_table(database, SHIPPED, package_folder() / "seeds" / "ccsr" / f"{SHIPPED}.csv")
     for name, content in (("asked", rows), (SEED.name, imported)):
         database.register(name, pd.DataFrame(content, columns=SEED.columns, dtype="string").assign(format=FORMAT))
-    casemix = Macros(database, **{SEED.name: SEED.name} if imported else {})
+    casemix = Macros(database, {SEED.name: SEED.name} if imported else {})
     matches = casemix.best_group_matches(f"({casemix.distinct_codes('asked', 'diagnoses')})")
     return dict(database.sql(f"select code, category from ({matches})").fetchall())

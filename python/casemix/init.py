@@ -6,10 +6,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from casemix.errors import CasemixError
 from casemix.package import PACKAGE_COPY, copy_package
+from casemix.settings import read_mapping
 from casemix.storage import imported, models, validations
 from casemix.storage.atomic import write_atomically
 from casemix.storage.seeds import declare
@@ -73,14 +72,8 @@ def initialise(directory: Path, package: str | None) -> list[Path]:
 
 
 def _read_yaml(path: Path) -> tuple[str, dict[str, Any]]:
-    try:
-        text = path.read_bytes().decode() if path.exists() else ""
-        content = yaml.safe_load(text) or {}
-    except (yaml.YAMLError, UnicodeDecodeError):
-        content = None
-    if not isinstance(content, dict):
-        raise CasemixError(f"{path} is not a YAML mapping in UTF-8. `dbt parse` says where it goes wrong.")
-    return text, content
+    content = read_mapping(path)
+    return path.read_bytes().decode() if path.exists() else "", content
 
 
 def _with_settings(text: str, project_name: str) -> str:
@@ -97,7 +90,7 @@ def _with_settings(text: str, project_name: str) -> str:
 def _packages_file(directory: Path) -> Path:
     """dbt refuses packages in both files."""
     dependencies = directory / "dependencies.yml"
-    return dependencies if "packages" in _read_yaml(dependencies)[1] else directory / "packages.yml"
+    return dependencies if "packages" in read_mapping(dependencies) else directory / "packages.yml"
 
 
 def _package_entry(package: str | None, directory: Path) -> dict[str, str]:
@@ -121,7 +114,7 @@ def _is_casemix(entry: dict[str, Any], directory: Path) -> bool:
 
 
 def _holds_casemix(folder: Path) -> bool:
-    return _read_yaml(folder / "dbt_project.yml")[1].get("name") == "casemix"
+    return read_mapping(folder / "dbt_project.yml").get("name") == "casemix"
 
 
 def _write_seeds(seed_paths: list[Path]) -> list[Path]:

@@ -1,5 +1,6 @@
 """Calls the package's macros on a DuckDB connection without dbt, for work that needs their SQL and no project."""
 
+import datetime
 import re
 from collections.abc import Callable
 from functools import cache, partial
@@ -19,18 +20,18 @@ MACRO = re.compile(r"\{%-? macro (\w+)\(.*?endmacro -?%\}", re.DOTALL)
 class Macros:
     """Macros(database).literal("x") is casemix.literal('x'). A ref() is the table of that name."""
 
-    def __init__(self, database: duckdb.DuckDBPyConnection, **variables: Any) -> None:
+    def __init__(self, database: duckdb.DuckDBPyConnection, variables: dict[str, Any] | None = None) -> None:
         self._database = database
         self._context = {
             "casemix": self,
             "return": _return,
             "zip": zip,
-            "var": variables.get,
+            "var": (variables or {}).get,
             "ref": lambda _package, name: name,
             "execute": True,
             "graph": {},
             "model": {"package_name": "casemix", "resource_type": "macro"},
-            "modules": {"re": re},
+            "modules": {"re": re, "datetime": datetime},
             "run_query": self._run_query,
             "exceptions": {"raise_compiler_error": _fail},
             "adapter": {

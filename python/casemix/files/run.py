@@ -1,6 +1,7 @@
 """`casemix run`: files in; scores, models, risks and a report out."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from casemix.files.workspace import DATABASE, NAME, SEEDS, draft_of, require_apa
 from casemix.modelling import ALL_DATES, fit_models
 from casemix.quality import show_quality
 from casemix.report.page import REPORT, write_report
-from casemix.settings import require_known
+from casemix.settings import project_vars
 from casemix.storage import imported, models, validations
 from casemix.storage.models import ModelStore
 from casemix.storage.seeds import NONE
@@ -22,20 +23,24 @@ from casemix.summary import summarise
 from casemix.terminal import say, stage
 from casemix.warehouse.project import Project
 
+PINS = "casemix_model_versions"
 STALE_GATE = "int_casemix__stale_gate"
 AFTER_FITTING = ["tag:casemix_risk", "tag:casemix_reporting", models.SEED.name, validations.SEED.name]
 
 
 def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, earlier: Path | None = None) -> None:
-    require_known(variables, Macros(duckdb.connect()).defaults())
+    Macros(duckdb.connect()).require_settings(variables)
     files, variables = find_inputs(folder, variables)
     require_apart(out, files.values())
     with draft_of(out) as draft:
         with stage(f"Read {', '.join(path.name for path in files.values())}"):
             load_tables(draft / DATABASE, files)
-        write_project(draft, list(files), variables)
+        given = _setting(variables, "model_versions")
+        pins = _kept_pins(out, given) | given
+        write_project(draft, list(files), variables | ({PINS: pins} if pins else {}))
         _prepare_seeds(draft, earlier)
-        with Project(draft, profiles_dir=draft) as project:
+        # A run that only scores sets the pinned models aside with the others.
+        with Project(draft, profiles_dir=draft, variables=None if fit else {PINS: given}) as project:
             try:
                 with stage("Computed the scores") as on_progress:
                     project.build("--exclude", *AFTER_FITTING, on_progress=on_progress)
@@ -55,6 +60,28 @@ def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, ea
     say(f"Report: {out / REPORT}", style="bold")
     if stale:
         raise stale
+
+
+def _kept_pins(out: Path, given: dict[str, str]) -> dict[str, str]:
+    """The one var that outlives a run, since a pin belongs with the seeds, which do."""
+    pins = {name: pin for name, pin in _setting(project_vars(out), "model_versions").items() if name not in given}
+    for name, version in pins.items():
+        say(f"{name} stays pinned to {version}. To unpin it, edit {PINS} in {out / 'dbt_project.yml'}.")
+    return pins
+
+
+def _setting(variables: dict[str, Any], name: str) -> Any:
+    return Macros(duckdb.connect(), variables).setting(name)
+
+
+def _versions_in_use(earlier: Path, store: ModelStore) -> dict[str, str]:
+    """What scores in `earlier`, with its pins and without the models that it has retired."""
+    variables = project_vars(earlier)
+    # A later run there that fitted nothing has set its models aside, and then each one's last version serves.
+    latest = store.latest if store.in_use({}) else dict(store.versions.keys())
+    chosen = replace(store, latest=latest).in_use(_setting(variables, "model_versions"))
+    retired = [name for name, spec in _setting(variables, "models").items() if (spec or {}).get("enabled") is False]
+    return {name: model.version for name, model in chosen.items() if name not in retired}
 
 
 def _stale_models(project: Project) -> CasemixError | None:
@@ -80,8 +107,7 @@ def _prepare_seeds(draft: Path, earlier: Path | None) -> None:
         if not theirs.versions:
             raise CasemixError(f"{earlier} has no fitted models. Give --models the --out of a run that fitted some.")
         store.versions |= theirs.versions
-        # A later run there that fitted nothing has set its models aside, and then each one's last version serves.
-        store.latest |= theirs.latest if theirs.in_use({}) else dict(theirs.versions.keys())
+        store.latest |= dict.fromkeys(theirs.latest, NONE) | _versions_in_use(earlier, theirs)
         metrics = [row for row in metrics if row[:2] not in theirs.versions] + validations.SEED.read(theirs.folder)
         shutil.copytree(theirs.folder / "cards", store.folder / "cards", dirs_exist_ok=True)
         if groups := imported.SEED.read(theirs.folder):

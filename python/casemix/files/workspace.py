@@ -10,15 +10,19 @@ import duckdb
 import yaml
 from filelock import FileLock, Timeout
 
-from casemix.errors import CasemixError
+from casemix.errors import CasemixError, writing_to
 from casemix.failures import LOCKED, explained
 from casemix.files.tables import SCHEMA
 from casemix.package import PACKAGE_COPY, copy_package
+from casemix.settings import read_mapping
 from casemix.storage.atomic import write_atomically
 
 NAME = "casemix_run"
 DATABASE = "casemix.duckdb"
 SEEDS = Path("seeds/casemix")
+# Beside the profile, wherever the folder is copied to and wherever dbt is run from.
+DATABASE_PATH = "{{ flags.PROFILES_DIR }}/" + DATABASE
+HEADER = "# Written by casemix run, which writes it anew each time.\n"
 MARKER = ".casemix"
 DRAFT = "draft"
 # The package is there twice: installed, and where `dbt deps` would install it from again.
@@ -58,7 +62,7 @@ def draft_of(out: Path) -> Iterator[Path]:
     A failed draft is kept for the rows behind the failure. It moves into `out` only if nothing there would be lost.
     """
     claim(out)
-    with _locked(out):
+    with _locked(out), writing_to(out):
         _require_closed(out / DATABASE)
         draft = out / DRAFT
         shutil.rmtree(draft, ignore_errors=True)
@@ -85,21 +89,27 @@ def write_project(folder: Path, tables: list[str], variables: dict[str, Any]) ->
     _write_yaml(folder / "dbt_project.yml", project)
     _write_yaml(folder / "models/sources.yml", {"version": 2, "sources": sources})
     _write_yaml(folder / "packages.yml", {"packages": [{"local": PACKAGE_COPY}]})
-    _write_profile(folder, folder)
+    output = {"type": "duckdb", "path": DATABASE_PATH, "threads": 1}
+    _write_yaml(folder / "profiles.yml", {NAME: {"target": "local", "outputs": {"local": output}}})
     for name in PACKAGE_COPIES:
         copy_package(folder / name)
 
 
-def _write_profile(folder: Path, home: Path) -> None:
-    # dbt renders a profile as Jinja, and a path may hold braces.
-    path = str(home.resolve() / DATABASE).replace("{", "{{ '{' }}")
-    output = {"type": "duckdb", "path": path, "threads": 1}
-    _write_yaml(folder / "profiles.yml", {NAME: {"target": "local", "outputs": {"local": output}}})
+def own_profile(folder: Path) -> Path | None:
+    """The folder, if a run wrote its profile. One from casemix 0.1 is mended: it has the path where the run was."""
+    path = folder / "profiles.yml"
+    if not (path.is_file() and path.read_bytes().startswith(HEADER.strip().encode())):
+        return None
+    profile = read_mapping(path)
+    output = profile.get(NAME, {}).get("outputs", {}).get("local", {})
+    if Path(output.get("path", "")).name == DATABASE and output["path"] != DATABASE_PATH:
+        output["path"] = DATABASE_PATH
+        _write_yaml(path, profile)
+    return folder.resolve()
 
 
 def _write_yaml(path: Path, content: dict[str, Any]) -> None:
-    header = "# Written by casemix run, which writes it anew each time.\n"
-    write_atomically(path, header + yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=200))
+    write_atomically(path, HEADER + yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=200))
 
 
 @contextmanager
@@ -141,7 +151,6 @@ def _publish(draft: Path, out: Path) -> None:
     The seeds go first, since the project names them, and since they hold the earlier models too.
     """
     _require_closed(out / DATABASE)
-    _write_profile(draft, out)
     for cache in (draft / "target", out / "target"):
         shutil.rmtree(cache, ignore_errors=True)
     # `dbt deps` installs a local package as a link.

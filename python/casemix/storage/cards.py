@@ -56,7 +56,7 @@ def headlines(metrics: pd.DataFrame) -> list[tuple[str, int, str, str]]:
 def with_interval(value: float, lower: float, upper: float) -> str:
     if pd.isna(value):
         return "undefined"
-    if isinstance(value, int) or (abs(value) >= 1 and value == round(value) and pd.isna(lower)):
+    if isinstance(value, int) or (abs(value) >= 1 and float(value).is_integer() and pd.isna(lower)):
         return f"{value:,.0f}"
     return f"{value:z.3f}" + ("" if pd.isna(lower) else f" ({lower:z.3f} to {upper:z.3f})")
 

@@ -19,7 +19,7 @@ from dbt_common.exceptions import DbtBaseException
 
 from casemix.errors import CasemixError
 from casemix.failures import explained, without_values
-from casemix.settings import require_known
+from casemix.settings import read_mapping
 from casemix.storage.wiring import wire_seed
 from casemix.terminal import stage
 from casemix.warehouse.frames import read_frame
@@ -40,7 +40,7 @@ class Project:
         variables: dict[str, Any] | None = None,
     ) -> None:
         self.directory = directory.resolve()
-        if not (self.directory / "dbt_project.yml").is_file():
+        if not read_mapping(directory / "dbt_project.yml"):
             raise CasemixError(f"{directory} has no dbt_project.yml. Name your dbt project with --project-dir.")
         if not profiles_dir and "DBT_PROFILES_DIR" not in os.environ and (directory / "profiles.yml").is_file():
             profiles_dir = self.directory
@@ -89,13 +89,6 @@ class Project:
             self.manifest = self.invoke("parse")
         if "casemix" not in self.config.load_dependencies():
             raise CasemixError("This project does not have the casemix package. Run `casemix init`, then `dbt deps`.")
-        in_project = self.config.vars.to_dict()
-        names = {*self.config.cli_vars, *in_project, *(in_project.get("casemix") or {})}
-        # A key that names a project holds that project's vars.
-        ours = {
-            name for name in names - set(self.config.load_dependencies()) if str(name).lower().startswith("casemix")
-        }
-        require_known(sorted(ours), self.macro("defaults"))
 
     def build(self, *selection: str, on_progress: Callable[[int, int], None] | None = None) -> None:
         def report(event: EventMsg) -> None:

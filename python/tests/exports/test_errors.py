@@ -1,6 +1,9 @@
 """What goes wrong around a dbt project is a few lines: the cause, the fix, and no patient."""
 
+import resource
 import socket
+import subprocess
+import sys
 
 import pytest
 import yaml
@@ -8,7 +11,7 @@ import yaml
 from casemix.errors import CasemixError
 from casemix.storage.models import SEED, ModelStore
 from casemix.warehouse.project import Project
-from support.consumer import table
+from support.consumer import REPOSITORY, casemix, table
 
 STAYS = {"encounters": table("encounter_id,patient_id\n1,Secret")}
 
@@ -70,3 +73,37 @@ def test_a_damaged_seed(tmp_path, damage):
     SEED.path(tmp_path).write_text(damage(SEED.path(tmp_path).read_text()))
     with pytest.raises(CasemixError, match="edited or cut short"):
         ModelStore.read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("casemix_deaths_complete_through: 2024-06-31", "casemix_deaths_complete_through: 2024-06-31 is a date that"),
+        ("casemix_values: {encounters: {death_date: {1900-02-30: null}}}", "1900-02-30 is a date that"),
+        ("casemix_models: " + "[" * 600 + "]" * 600, "nested more than"),
+        ("casemix_models: " + "{a: " * 200 + "}" * 200, "nested more than"),
+        ("casemix_models: &itself [*itself]", "nested more than"),
+    ],
+    ids=["date", "date as key", "600 deep", "200 deep", "endless"],
+)
+def test_yaml_that_python_cannot_hold(tmp_path, setting, message):
+    (tmp_path / "dbt_project.yml").write_text(f"name: mine\nvars:\n  {setting}")
+    run = ["run", tmp_path, "--out", tmp_path / "out", "--vars", setting]
+    for arguments in (run, ["init", "--project-dir", tmp_path], ["fit", "--project-dir", tmp_path]):
+        status, output = casemix(*arguments)
+        assert (status, message in output) == (1, True), output
+
+
+@pytest.mark.parametrize(("rows", "room"), [(50_000, 100_000), (1, 100_000), (1, 5_000)])
+def test_a_full_disk_names_the_file(tmp_path, monkeypatch, rows, room):
+    """A limit on the size of files fails a write as a full disk does: Python's, or else DuckDB's."""
+    monkeypatch.setenv("PYTHONPATH", str(REPOSITORY / "python"))
+    (tmp_path / "encounters.csv").write_text("encounter_id\n" + "Secret\n" * rows)
+    result = subprocess.run(
+        [sys.executable, "-B", "-m", "casemix", "run", tmp_path, "--out", tmp_path / "out"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, "Traceback" in result.stderr, "Secret" in result.stderr) == (1, False, False)
+    assert str(tmp_path / "out") in result.stderr and "File too large" in result.stderr, result.stderr

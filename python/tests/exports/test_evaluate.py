@@ -55,6 +55,11 @@ def test_certain_predictions_stay_and_missing_ones_are_counted(evaluate):
     assert (metrics["n"], metrics["rows_left_out"]) == (3, 3)
 
 
+def test_risks_of_0_or_1_are_counted(evaluate, tmp_path):
+    assert evaluate("died,risk\n0,0\n1,0.5\n1,1.0\n1,0\n0,0.001\nNA,1\n")["risks_of_0_or_1"] == 3
+    assert "Risks of exactly 0 or 1: 3." in casemix("evaluate", tmp_path / "risks.csv", *COLUMNS).output
+
+
 @pytest.mark.parametrize("rows", ["0,0.1\n", "0,0.1\n0,0.3\n", "1,0.1\n1,0.3\n"])
 def test_what_is_undefined_is_null(evaluate, rows):
     assert evaluate("died,risk\n" + rows)["c_statistic"] is None

@@ -8,7 +8,7 @@ import pytest
 from casemix.demo.hospitals import simulate
 from casemix.errors import CasemixError
 from casemix.storage.models import ModelStore
-from support.consumer import SCORES, table
+from support.consumer import table
 
 pytestmark = pytest.mark.slow_on_postgres
 
@@ -164,7 +164,7 @@ def test_an_input_or_a_code_system_that_the_fit_never_saw_makes_a_model_stale(co
         consumer.build(*REBUILD)
 
     consumer.warehouse.load("diagnoses", tables["diagnoses"].drop(columns="present_on_admission"))
-    assert consumer.build(*SCORES).casemix("fit", "kp_inpatient").status == 0
+    assert consumer.casemix("fit", "kp_inpatient").status == 0
     consumer.warehouse.load("diagnoses", tables["diagnoses"])
     with pytest.raises(CasemixError, match=r"fitted without diagnoses\.present_on_admission"):
         consumer.build(*REBUILD)
