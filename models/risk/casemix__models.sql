@@ -18,7 +18,7 @@
         {% set reason = casemix.staleness(spec, built_with) %}
         {% set status = 'stale' if reason else 'active' %}
         {% if specs and name not in specs %}
-            {% set advice = 'It is fitted, and no longer in casemix_models. To retire it, put `'
+            {% set advice = 'It is fitted, and is not in casemix_models. To retire it, put `'
                 ~ name ~ ': {enabled: false}` there.' %}
             {% do log('casemix: ' ~ name ~ ' still scores. ' ~ advice, info=true) if not reason %}
             {% set reason = reason ~ ' ' ~ advice if reason else advice %}
