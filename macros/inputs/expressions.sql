@@ -25,7 +25,7 @@
 {% endmacro %}
 
 
-{# A query for each expression of casemix_columns, by its place there, which fails if that expression does. #}
+{# A query for each expression of casemix_columns, which fails if that expression does, by what to say then. #}
 {% macro expression_probes() %}
     {% set probes = {} %}
     {% for table, entries in casemix.setting('columns').items() if table in casemix.contract() and casemix.setting(table) %}
@@ -33,9 +33,8 @@
         {% for name, entry in (entries or {}).items() %}
             {% for one in casemix.wide_entries(table, entry) or [entry] if one is mapping and 'sql' in one %}
                 {% set sql = casemix.mapped_expression(one.sql, relation, casemix.columns_of(relation)) %}
-                {% do probes.update({
-                    table ~ ': ' ~ name ~ ': "' ~ one.sql ~ '"': 'select count(' ~ sql ~ ') as n from ' ~ relation ~ ' as supplied'
-                }) %}
+                {% set message = 'casemix_columns: ' ~ table ~ ': ' ~ name ~ ': the expression "' ~ one.sql ~ '" fails.' %}
+                {% do probes.update({message: 'select count(' ~ sql ~ ') as n from ' ~ relation ~ ' as supplied'}) %}
             {% endfor %}
         {% endfor %}
     {% endfor %}

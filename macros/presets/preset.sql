@@ -4,7 +4,7 @@
    `optional` names those of them that a macro does without, and is given none for; and
    `recodings` gives a `macro` that rewrites an input_source(), and the extra columns that it `reads`. #}
 {% macro preset() %}
-    {% set name = var('casemix_preset', none) %}
+    {% set name = casemix.given('preset') %}
     {% if name is none %}
         {{ return({}) }}
     {% endif %}

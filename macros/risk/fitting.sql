@@ -11,7 +11,7 @@
 {% endmacro %}
 
 
-{# A query for each piece of SQL in a spec, by its key, which fails if that piece is wrong. #}
+{# A query for each piece of SQL in a spec, which fails if that piece is wrong, by what to say then. #}
 {% macro condition_probes(spec) %}
     {% set conditions = {} %}
     {% for reason, condition in spec.exclude + spec.steps | map(attribute='exclude') | map('dictsort') | sum(start=[]) %}
@@ -22,7 +22,8 @@
     {% endfor %}
     {% set probes = {} %}
     {% for key, condition in conditions.items() %}
-        {% do probes.update({key: 'select count(*) as n from ' ~ casemix.grains()[spec.grain].features ~ ' as features where ' ~ condition}) %}
+        {% set message = 'casemix_models: ' ~ spec.name ~ ': ' ~ key ~ ' is not a valid condition.' %}
+        {% do probes.update({message: 'select count(*) as n from ' ~ casemix.grains()[spec.grain].features ~ ' as features where ' ~ condition}) %}
     {% endfor %}
     {{ return(probes) }}
 {% endmacro %}

@@ -81,16 +81,6 @@
 {% endmacro %}
 
 
-{# Whether the features were built with the settings and passed-through columns now in force. #}
-{% macro features_are_current() %}
-    {% set built_with = casemix.built_with() %}
-    {% for name in casemix.passthrough_columns() if 'passthrough.' ~ name not in built_with.input %}
-        {{ return(false) }}
-    {% endfor %}
-    {{ return(built_with.setting == casemix.scoring_settings()) }}
-{% endmacro %}
-
-
 {# What a model of these `features` must find unchanged. See features() for their keys. #}
 {% macro dependencies(features, built_with) %}
     {% set uses = casemix.gathered(features, 'uses') %}

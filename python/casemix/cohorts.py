@@ -37,7 +37,7 @@ def read_flow(project: Project, resolved: dict[str, Any]) -> pd.DataFrame:
     try:
         flow = project.query(_queries(project, resolved)["flow"])
     except CasemixError:
-        _blame_condition(project, resolved)
+        project.blame("condition_probes", spec=resolved)
         raise
     return flow.astype({"status": str}).set_index("status").sort_index()
 
@@ -93,14 +93,6 @@ def read_data(project: Project, resolved: dict[str, Any]) -> Data:
 
 def _queries(project: Project, resolved: dict[str, Any]) -> dict[str, Any]:
     return project.macro("cohort_queries", spec=resolved)
-
-
-def _blame_condition(project: Project, resolved: dict[str, Any]) -> None:
-    for key, probe in project.macro("condition_probes", spec=resolved).items():
-        try:
-            project.query(probe)
-        except CasemixError as error:
-            raise CasemixError(f"casemix_models: {resolved['name']}: {key} is not a valid condition. {error}") from None
 
 
 def _ordered(column: pd.Series, order: np.ndarray) -> Any:

@@ -95,8 +95,24 @@ class Project:
             if on_progress and event.info.name in ("LogModelResult", "LogSeedResult", "LogTestResult"):
                 on_progress(event.data.index, getattr(event.data, "total", 0) or event.data.num_models)
 
-        self.invoke("build", *selection, callback=report)
+        try:
+            self.invoke("build", *selection, callback=report)
+        except CasemixError:
+            self.blame("expression_probes")
+            raise
         self.free_memory()
+
+    def blame(self, macro: str, **arguments: Any) -> None:
+        """A warehouse's error does not name the setting at fault. `macro` gives a query for each, by its message."""
+        try:
+            probes = self.macro(macro, **arguments)
+        except CasemixError:
+            return  # The first error stands.
+        for message, probe in probes.items():
+            try:
+                self.query(probe)
+            except CasemixError as error:
+                raise CasemixError(f"{message} {error}") from None
 
     def invoke(self, *arguments: str, callback: Callable[[EventMsg], None] | None = None) -> Any:
         runner = dbtRunner(manifest=self.manifest, callbacks=[callback] if callback else None)

@@ -41,6 +41,14 @@ def test_dbt_run_stops_and_leaves_every_output(consumer, broken, variables, mess
     assert consumer.read("casemix__risk_contributions").empty
 
 
+@pytest.mark.parametrize("sql", ["agee / 12", "cast(encounter_id as integer)"])
+def test_a_failing_expression_is_named(consumer, sql):
+    columns = {"encounters": {"race": {"sql": "lower(encounter_id)"}, "age_years": {"sql": sql}}}
+    result = consumer.casemix("fit", "--vars", str({"casemix_columns": columns}))
+    assert f'casemix_columns: encounters: age_years: the expression "{sql}" fails.' in result.output
+    assert "secret" not in result.output
+
+
 def test_an_input_that_dbt_has_not_built_is_not_taken_for_an_absent_one(consumer):
     consumer.write("models/unbuilt.sql", "select 'a' as encounter_id")
     with pytest.raises(CasemixError, match="unbuilt"):
