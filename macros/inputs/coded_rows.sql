@@ -9,11 +9,15 @@
 {% endmacro %}
 
 
-{# Whether a cell is blank, or holds what a fixed-width export fills an unused place with. 9999 is a real code. #}
-{% macro is_missing_code(cell) %}
-    {% set filler = casemix.matches(casemix.spaced_codes(cell), '^([-–—._0 ]*|9{5,}|-[0-9]|-9+|X+|Z+|NONE|NIL)$') %}
-    {{ return('(' ~ casemix.is_missing(cell) ~ ' or ' ~ filler ~ ')') }}
-{% endmacro %}
+{# Whether a row's code is blank, or what a fixed-width export fills an unused place with. In ICD-9, 9999 is real. #}
+{% macro is_missing_code() -%}
+    {%- set code = casemix.spaced_codes('code') -%}
+    (
+        {{ casemix.is_missing('code') }}
+        or {{ casemix.matches(code, '^([-–—._0 ]*|9{5,}|-[0-9]|-9+|X+|Z+|NONE|NIL)$') }}
+        or ({{ casemix.matches(code, '^9+([.]9*)?$') }} and code_system like '%10%')
+    )
+{%- endmacro %}
 
 
 {# `rows` of diagnoses or procedures, each with one code and, if it can be known, its system.
@@ -21,7 +25,7 @@
 {% macro coded_rows(table, rows, default_system) %}
     {% set found = casemix.ask(
         'select count(case when ' ~ casemix._is_list(table, casemix.spaced_codes('code')) ~ ' then 1 end) as lists, '
-        ~ 'count(case when ' ~ casemix.is_missing('code_system') ~ ' and not ' ~ casemix.is_missing_code('code') ~ ' then 1 end) as without_system '
+        ~ 'count(case when ' ~ casemix.is_missing('code_system') ~ ' and not ' ~ casemix.is_missing_code() ~ ' then 1 end) as without_system '
         ~ 'from (select code_system, code from (' ~ rows ~ ') as coded group by code_system, code) as spellings'
     )[0] %}
     {% set rows = casemix._one_code_a_row(table, rows) if found.lists else rows %}

@@ -3,13 +3,9 @@
 {% macro _date_rewrites(date_order) %}
     {% set day, year, end = '([0-9]{1,2})', '([12][0-9]{3})', '($|[t:, ] *)' %}
     {% set month = '(' ~ casemix._month_names() | join('|') ~ ')[a-z]*' %}
-    {% set no_year = '(000[01]|[3-9][0-9]{3})' %}
-    {% set no_date = [
-        no_year ~ '[-/.][0-9]{1,2}[-/.][0-9]{1,2}', '[0-9]{1,2}[-/. ]?([0-9]{1,2}[-/.]|[a-z]{3,9}[-/. ]?)' ~ no_year,
-        '[a-z]{3,9} +[0-9]{1,2},? ' ~ no_year, '(00000000|00010101|99991231|99999999)[0-9]*([.]0)?',
-    ] %}
     {{ return({
-        'placeholder': ['^(' ~ no_date | join('|') ~ ')([t:, ].*)?$', '2999-12-31'],
+        'start_of_time': [casemix._dates_in_years('000[01]', '00000000|00010101'), '1800-01-01'],
+        'end_of_time': [casemix._dates_in_years('[3-9][0-9]{3}', '99991231|99999999'), '2999-12-31'],
         'compact_seconds': ['^([0-9]{8})[t ]?([0-9]{2})([0-9]{2})([0-9]{2})', '$1 $2:$3:$4'],
         'compact_minutes': ['^([0-9]{8})[t ]?([0-9]{2})([0-9]{2})($|[-+z])', '$1 $2:$3$4'],
         'compact': ['^(19[0-9]{2}|20[0-9]{2})([01][0-9])([0-3][0-9])([.]0$)?', '$1-$2-$3'],
@@ -19,6 +15,16 @@
         'name_then_day': ['^' ~ month ~ '[-/. ]*' ~ day ~ '[-/, ]+' ~ year ~ end, '$3-$1-$2 '],
         'long_fraction': ['(:[0-9]{2})[.,]([0-9]{1,6})[0-9]*', '$1.$2'],
     }) }}
+{% endmacro %}
+
+
+{# A pattern for the dates of some `years` that not every warehouse can parse, with their `compact` forms. #}
+{% macro _dates_in_years(years, compact) %}
+    {% set forms = [
+        years ~ '[-/.][0-9]{1,2}[-/.][0-9]{1,2}', '[0-9]{1,2}[-/. ]?([0-9]{1,2}[-/.]|[a-z]{3,9}[-/. ]?)' ~ years,
+        '[a-z]{3,9} +[0-9]{1,2},? ' ~ years, '(' ~ compact ~ ')[0-9]*([.]0)?',
+    ] %}
+    {{ return('^(' ~ forms | join('|') ~ ')([t:, ].*)?$') }}
 {% endmacro %}
 
 

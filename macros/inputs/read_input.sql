@@ -57,7 +57,12 @@
 
     select
         {%- for name in readings %}
-        {{ 'case when ' ~ placeholders[name] ~ ' then null else ' ~ name ~ ' end as ' if name in placeholders }}{{ name }},
+        {%- if name in placeholders %}
+        {#- Follow-up that ends at the end of time is not missing: it goes on. #}
+        case when ({{ placeholders[name] }}) {{ 'and followed_until < current_date' if name == 'followed_until' }} then null else {{ name }} end as {{ name }},
+        {%- else %}
+        {{ name }},
+        {%- endif %}
         {%- endfor %}
         {%- for name in extras %}
         extra_{{ loop.index }} as {{ casemix.identifier(name) }},

@@ -39,7 +39,9 @@
    Where it `dates_discharges`, a stay without a discharge has not ended. That is not so if none of its many
    survivors has one, or if its dead lack one too: then the dates are lost, and leaving out the living would accuse it. #}
 {% macro _facilities(stays) %}
-    {%- set name = casemix.rewritten('lower(spelling)', [["([a-z])[.,'’]", '$1'], ['[-_ \u00a0]+', ' '], ['^0+([0-9]+)$', '$1']]) %}
+    {#- Between digits a separator may tell two facilities apart: 1-11 is not 11-1. #}
+    {%- set marks = "[-_.,'’ \u00a0]+" %}
+    {%- set name = casemix.rewritten('lower(spelling)', [['([a-z])' ~ marks, '$1'], [marks ~ '([a-z])', '$1'], ['^0+([0-9]+)$', '$1']]) %}
     select
         spelling,
         first_value(spelling) over (
@@ -48,7 +50,7 @@
             rows unbounded preceding
         ) as facility_id,
         case
-            when undated_dead >= 5 and 2e0 * undated_dead * living > 1e0 * undated_living * dead then false
+            when undated_dead >= 2 and living >= 20 and 2e0 * undated_dead * living > 1e0 * undated_living * dead then false
             when living >= 10 then undated_living < living
             else sum(living - undated_living) over () > 0
         end as dates_discharges
@@ -98,17 +100,16 @@
 {% macro _stand_in_patients(stays) %}
     {%- set word = casemix.matches('lower(patient_id)', '^(unk|unknown|none|missing|anon|anonymous|not.(known|stated|recorded)|[-?*_]+|xx+|-1|-9+)$') %}
     {%- set round_number = casemix.matches('patient_id', '^(0+|9+)$') %}
-    {%- set birth_year = 'coalesce(extract(year from birth_date), coalesce(extract(year from coalesce(admitted_at, discharged_at)), 0) - age_years)' %}
     select patient_id
     from (
         select
             patient_id,
-            floor({{ birth_year }} / 5.0) as five_years_of_birth,
+            floor({{ casemix.birth_year('stays') }} / 5.0) as five_years_of_birth,
             case when died_in_hospital then cast(discharged_at as date) end as died_on,
             {#- Two stays overlap around a transfer, but three hardly ever do. #}
             cast(admitted_at as date) < cast(lag(discharged_at, 2) over (partition by patient_id order by admitted_at, discharged_at) as date)
                 as is_third_at_once
-        from {{ stays }}
+        from {{ stays }} as stays
         where patient_id in (
             select patient_id from {{ stays }} group by patient_id having count(*) >= 10 or {{ word }} or {{ round_number }}
         )
@@ -121,3 +122,12 @@
         or count(distinct died_on) >= 3
         or count(*) > 10000
 {% endmacro %}
+
+
+{# Give or take one. In a table without dates it is minus the age, which serves as well to tell people apart. #}
+{% macro birth_year(stays) -%}
+    floor(coalesce(
+        extract(year from {{ stays }}.birth_date),
+        coalesce(extract(year from coalesce({{ stays }}.admitted_at, {{ stays }}.discharged_at)), 0) - {{ stays }}.age_years
+    ))
+{%- endmacro %}

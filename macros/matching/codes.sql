@@ -1,7 +1,8 @@
 {# How a code of each system is written. One that does not fit is unreadable: without their marks, the range C00-C97
    would read as a cancer, and 42.0, which has lost the zero of 042.0, as 420. #}
 {% macro code_shapes() %}
-    {% set icd10 = '^[A-Z][0-9A][0-9A-Z][.]?[0-9A-Z]{0,4}$' %}
+    {# The NHS marks an asterisk or dagger code in the sixth place, as in F023-A. #}
+    {% set icd10 = '^[A-Z][0-9A][0-9A-Z][.]?([0-9A-Z]{0,4}|[0-9X]-[AD])$' %}
     {{ return({
         'diagnoses': {
             'icd10cm': icd10, 'icd10ca': icd10, 'icd10': icd10,
@@ -49,7 +50,7 @@
             select code_system, code, count(*) as row_count from {{ rows }} as coded group by code_system, code
         ) as spellings
         {#- Naming the count keeps the planner from moving this test down to every row. #}
-        where case when row_count > 0 then not {{ casemix.is_missing_code('code') }} end
+        where case when row_count > 0 then not {{ casemix.is_missing_code() }} end
     ) as cleaned
 {% endmacro %}
 

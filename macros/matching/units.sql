@@ -2,7 +2,7 @@
    and no unit is none. `aliases` maps other spellings to ones that can be read. #}
 {% macro with_clean_units(rows, aliases={}) %}
     {%- set words = [
-        ['cells?', ''], ['micro|mc', 'u'], ['milli', 'm'], ['deci', 'd'], ['nano', 'n'], ['kilo', 'k'],
+        ['cells?|[.]$', ''], ['micro|mc', 'u'], ['milli', 'm'], ['deci', 'd'], ['nano', 'n'], ['kilo', 'k'],
         ['lit(er|re)s?|ltr?$', 'l'], ['gram(me)?s?|gms?', 'g'], ['moles?|mols', 'mol'], ['pascals?', 'pa'],
     ] %}
     {%- set parts = [
@@ -11,7 +11,8 @@
     ] %}
     {%- set counts = [
         ['^[x×*·]', ''], ['^[1#]/', '/'],
-        ['^(k|th|thou|thous|thousands?|tsd|1000)[.]?/', '10*3/'], ['^(10([*^~e]+|exp)?|1?e)[+]?0?([2-9])/', '10*$3/'],
+        ['^(k|th[a-z]*|tsd|1000)[.]?/', '10*3/'], ['^(giga|gpt|bil[a-z]*)/', '10*9/'],
+        ['^(10([*^~ex×]+|exp)?|1?e)[+]?0?([2-9])/', '10*$3/'],
     ] %}
     with plain_units as (
         select

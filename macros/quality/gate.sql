@@ -10,8 +10,8 @@
     {% endset %}
     {% for counts in casemix.fetch(rows, query) if counts.damaged and counts.damaged | int / counts.stays | int > limit %}
         {% do casemix._fail_with_causes(
-            '{} of {:,} stays have an error in their data, which is over the limit of {:g}% (casemix_max_unreadable_share).'.format(
-                casemix._logged_count(counts.damaged) | capitalize, counts.stays | int, 100 * limit
+            '{} of {} stays have an error in their data, which is over the limit of {:g}% (casemix_max_unreadable_share).'.format(
+                casemix._logged_count(counts.damaged) | capitalize, casemix._logged_count(counts.stays), 100 * limit
             ),
             quality, "severity = 'error'"
         ) %}

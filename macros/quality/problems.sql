@@ -64,7 +64,7 @@
                 'no_principal_diagnosis': 'No diagnosis is principal, so the stay has no diagnosis group. Mark one in is_principal.',
                 'several_principal_diagnoses': 'Several diagnoses are principal, so the stay has a group only if they share one. Mark just one.',
                 'gone_missing': 'A facility or month has almost no diagnoses, so its stays are in no ratio. Check that part of the extract.',
-                'secondaries_gone_missing': 'A facility or month has far fewer stays with secondary diagnoses than the rest, which raises its ratio. Check its extract and coding.',
+                'secondaries_gone_missing': 'A facility or month has far fewer stays with secondary diagnoses that count than the rest, which raises its ratio. Check its extract, coding and present_on_admission.',
             },
         },
         'procedures': {
@@ -110,7 +110,7 @@
         {% do unreadable.update({'unreadable_' ~ name: name ~ ' is not ' ~ expected ~ '.'}) %}
     {% endfor %}
     {% for name, column in casemix.contract()[table].columns.items() if column.kind in ['date', 'timestamp'] %}
-        {% do placeholders.update({'placeholder_' ~ name: name ~ ' is a date such as 1900-01-01 or 9999-12-31, or is still to come, so it is taken as missing. Leave it blank.'}) %}
+        {% do placeholders.update({'placeholder_' ~ name: name ~ ' is a date such as 1900-01-01 or 9999-12-31, or is still to come, so it is not taken as a real date. Give the real one, or leave it blank.'}) %}
     {% endfor %}
     {% for name, loss in casemix.optional_inputs()[table].items() %}
         {% do absent.update({'absent_' ~ name: 'There is no ' ~ (table ~ ' table' if name == 'table' else name ~ ' column') ~ ', so ' ~ loss ~ '.'}) %}

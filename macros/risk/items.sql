@@ -130,7 +130,8 @@
     {%- set edges = [casemix.grains(), casemix.own_code_sets(), casemix.point_bands()] %}
     {%- for name in casemix.published_code_sets().values() | list + [
         'stg_casemix__diagnoses', 'stg_casemix__procedures', 'stg_casemix__labs', 'casemix__encounters',
-        'int_casemix__index_procedures', 'int_casemix__surgery_procedures', 'casemix_lab_tests', 'casemix_lab_units', 'casemix_pimr_points',
+        'int_casemix__index_procedures', 'int_casemix__surgery_procedures', 'int_casemix__lab_findings',
+        'casemix_lab_tests', 'casemix_lab_units', 'casemix_pimr_points',
     ] %}
         {%- do ref('casemix', name) %}
     {%- endfor %}

@@ -4,10 +4,12 @@
 {% set register_date = casemix.setting('deaths_complete_through') %}
 {% set register_ends = "cast('" ~ register_date ~ "' as date)" %}
 
-with stays as (
+with supplied as (
     select
         encounters.encounter_id,
         encounters.followed_until,
+        coalesce(encounters.placeholder_columns like '% followed_until %', false)
+        and encounters.followed_until is not null as is_still_followed,
         encounters.discharged_at,
         coalesce(encounters.facility_id, '') as facility_key,
         coalesce('p' || encounters.patient_id, 'e' || encounters.encounter_id) as patient_key,
@@ -27,20 +29,52 @@ with stays as (
         on encounters.encounter_id = backwards.encounter_id and backwards.problem = 'discharge_before_admission'
 ),
 
+-- A patient who is followed until 9999-12-31 is known to be alive up to the last real date of the facility.
+last_dates as (
+    select
+        facility_key,
+        coalesce(max(case when not is_still_followed then followed_until end), max(last_seen_on)) as last_date
+    from supplied
+    group by facility_key
+),
+
+stays as (
+    select
+        supplied.encounter_id,
+        supplied.discharged_at,
+        supplied.facility_key,
+        supplied.patient_key,
+        supplied.last_seen_on,
+        supplied.died_on,
+        supplied.may_have_died,
+        case when supplied.is_still_followed then last_dates.last_date else supplied.followed_until end
+            as followed_until
+    from supplied
+    inner join last_dates on supplied.facility_key = last_dates.facility_key
+),
+
 data_span as (
     select min(discharged_at) as first_discharge from stays
 ),
 
--- A blank followed_until means no follow-up, except where a facility mostly leaves it blank for the dead alone.
-facilities as (
+followed_shares as (
     select
         facility_key,
         max(followed_until) as follow_up_ends,
-        2 * avg(case when died_on is null then null when followed_until is null then 0e0 else 1e0 end)
-        < avg(case when died_on is not null then null when followed_until is null then 0e0 else 1e0 end)
-            as omits_it_for_the_dead
+        avg(case when died_on is null then null when followed_until is null then 0e0 else 1e0 end) as of_the_dead,
+        avg(case when died_on is not null then null when followed_until is null then 0e0 else 1e0 end) as of_the_living
     from stays
     group by facility_key
+),
+
+-- A blank followed_until means no follow-up, except where a facility mostly leaves it blank for the dead alone.
+-- Where it is mostly the dead who have one, nobody is followed, or only they would have an outcome.
+facilities as (
+    select
+        facility_key,
+        case when not coalesce(2 * of_the_living < of_the_dead, false) then follow_up_ends end as follow_up_ends,
+        2 * of_the_dead < of_the_living as omits_it_for_the_dead
+    from followed_shares
 ),
 
 patients as (

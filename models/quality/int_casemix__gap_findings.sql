@@ -5,7 +5,7 @@
 {% set feeds = [
     ['labs', 'gone_missing', 'laps_results is not null', 'laps_results > 0'],
     ['diagnoses', 'gone_missing', 'true', 'diagnoses > 0'],
-    ['diagnoses', 'secondaries_gone_missing', 'diagnoses > 0', 'diagnoses > principals'],
+    ['diagnoses', 'secondaries_gone_missing', 'diagnoses > 0', 'secondaries > 0'],
 ] %}
 
 with

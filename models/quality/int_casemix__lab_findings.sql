@@ -107,8 +107,8 @@ unseen_tests as (
 {% set is_an_extract = '(select sum(row_count) from tests) >= 10' %}
 {% set has_results = 'exists (select 1 from ' ~ contents ~ ' where laps_results > 0)' %}
 
-{# Free text in place of a test is rare, and has several words or a long number. #}
-{% set is_a_name = 'row_count >= 5 or ' ~ casemix.matches('measure', '^[a-z0-9][-a-z]{0,15}[-0-9]{0,6}$') %}
+{# Details reach the job's log, so a rare test is named only by a LOINC code or a short name, such as s-na. #}
+{% set is_a_name = 'row_count >= 50 or ' ~ casemix.matches('measure', '^([0-9]{1,6}-[0-9]|([a-z]-)?[a-z]{1,12}[0-9]?)$') %}
 
 select
     {{ casemix.finding(

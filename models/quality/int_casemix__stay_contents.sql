@@ -10,6 +10,7 @@ with contents as (
             sum(case when tallies.source_table = '{{ table }}' then tallies.row_count end) as {{ table }},
         {% endfor %}
         sum(case when tallies.source_table = 'diagnoses' then tallies.principal_count end) as principals,
+        sum(case when tallies.source_table = 'diagnoses' then tallies.secondary_count end) as secondaries,
         min(case when tallies.source_table = 'diagnoses' then tallies.first_principal end)
         < max(case when tallies.source_table = 'diagnoses' then tallies.last_principal end) as has_several_principals
     from {{ ref('int_casemix__tallies') }} as tallies
@@ -22,7 +23,7 @@ with contents as (
 select
     encounters.encounter_id,
     {{ casemix.feed_columns('encounters') }},
-    {% for name in tables + ['principals'] %}
+    {% for name in tables + ['principals', 'secondaries'] %}
         {{ casemix.cast_to('bigint', 'coalesce(contents.' ~ name ~ ', 0)') }} as {{ name }},
     {% endfor %}
     coalesce(contents.has_several_principals, false) as has_several_principals,

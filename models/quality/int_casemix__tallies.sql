@@ -13,6 +13,13 @@ with coded as (
             case when codes.code is not null then supplied.unreadable_columns end as unreadable_columns,
             count(*) as row_count,
             count(case when supplied.is_principal then codes.code_number end) as principal_count,
+            count(
+                case
+                    when supplied.is_principal then null
+                    {{ "when supplied.present_on_admission in ('N', 'U') then null" if table == 'diagnoses' }}
+                    else codes.code_number
+                end
+            ) as secondary_count,
             min(case when supplied.is_principal then codes.code_number end) as first_principal,
             max(case when supplied.is_principal then codes.code_number end) as last_principal
         from {{ ref('stg_casemix__' ~ table) }} as supplied
@@ -95,6 +102,7 @@ select
     unreadable_columns,
     row_count,
     principal_count,
+    secondary_count,
     first_principal,
     last_principal
 from coded
@@ -111,6 +119,7 @@ select
     unreadable_columns,
     row_count,
     null as principal_count,
+    null as secondary_count,
     null as first_principal,
     null as last_principal
 from uncoded

@@ -45,7 +45,8 @@ models:
       - name: placeholder_columns
         data_type: string
         description: >
-          The columns whose values only stood for missing ones, such as a discharge on 9999-12-31. They are null.
+          The columns whose values only stood for missing ones, such as a discharge on 9999-12-31. They are null,
+          but for a followed_until that is still to come.
 
   - name: stg_casemix__diagnoses
     description: The diagnoses input in the contract's names and types; empty if there is none.

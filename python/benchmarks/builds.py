@@ -39,7 +39,9 @@ def awkward_shapes(folder, cases):
     """100,000 stays with four years of lookback, as usual and with each awkward shape."""
     size = 100_000
     usual = inputs.queries(size, "encounters", "diagnoses", "labs")
-    one_patient = "if(row_number() over () <= 2000, 'often', patient_id) as patient_id"
+    # Of one age, and never in two stays at once or dead, since casemix would take that for many patients.
+    often = {"patient_id": "'often'", "age_years": "70", "discharged_at": "admitted_at", "died_in_hospital": "false"}
+    one_patient = ", ".join(f"if(hash(encounter_id) % 50 = 0, {sql}, {name}) as {name}" for name, sql in often.items())
     one_stay = (
         f"select * replace (label('E', 0) as encounter_id, admitted(0) as collected_at) from ({inputs.labs(2500)})"
     )

@@ -128,13 +128,32 @@ def test_zero_is_exempt_only_beside_letters(read, given, expected):
 
 
 @pytest.mark.parametrize(
-    "sql", ["age_in_months / 12.0", 'floor("Age_In_Months") / 12', "case when age_in_months > 12 then 50 end"]
+    "sql",
+    [
+        "age_in_months / 12.0",
+        'floor("Age_In_Months") / 12',
+        "case when age_in_months > 12 then 50 end",
+        "nullif(age_in_months, 0) / 12",
+    ],
 )
 def test_an_expression_calculates_with_a_column_of_text(read, sql):
     columns = {"encounters": {"age_years": {"sql": sql}, "facility_id": {"sql": "ward || '/' || 'ward / 2'"}}}
     rows = read("encounters", {"columns": columns}, age_in_months=["600", "NA"], ward=["01", "01"])
     assert values(rows["age_years"]) == [50, None]
     assert values(rows["facility_id"]) == ["01/ward / 2"] * 2
+
+
+@pytest.mark.parametrize(
+    "sql", ["case when left(code, 1) <> '2' then 50 end", "49 + code::int / 10", "48 + length(supplied.code)"]
+)
+def test_an_expression_that_takes_a_column_as_text_is_left_alone(read, sql):
+    rows = read("encounters", {"columns": {"encounters": {"age_years": {"sql": sql}}}}, code=["10"], length=["1"])
+    assert values(rows["age_years"]) == [50]
+
+
+def test_an_expression_does_not_lose_what_is_no_number(read):
+    with pytest.raises(CasemixError, match=r'"age \* 1" calculates with "age", of whose values over 1% are not'):
+        read("encounters", {"columns": {"encounters": {"age_years": {"sql": "age * 1"}}}}, age=["80", "85", "90+"])
 
 
 def test_an_integer_column_of_dates(read):

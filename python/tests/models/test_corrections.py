@@ -11,6 +11,7 @@ pytestmark = pytest.mark.slow_on_postgres
 TERMS = {
     "comorbidity": "charlson_index",
     "diagnoses": {"flags": "diagnoses"},
+    "labs": "laps",
     "index_labs": "laps_index_day",
     "procedures": "pimr",
 }
@@ -41,6 +42,7 @@ def touched():
     )
     extract.add("scan", procedures=[scan], labs=labs)
     extract.add("scan, then surgery", procedures=[scan, {"performed_at": "2024-03-15 10:00"}], labs=labs)
+    extract.add("zero", labs=[{"test": "glucose", "value": "0"}])
     extract.add("unknown onset", diagnoses=[PRINCIPAL, {"present_on_admission": "U"}])
     extract.add("cancer", diagnoses=[PRINCIPAL | {"code": "C18.9"}], procedures=[{}, {"code": "1LZ19"}], **OPERATION)
     return extract

@@ -36,6 +36,11 @@ PATCHY = table("""
     followed alive,some,,2024-06-30,0,0
     unfollowed dead,some,2024-01-20,,,1
     unfollowed alive,some,,,,0
+    one-sided dead,one-sided,2024-01-20,2024-06-30,,1
+    one-sided alive,one-sided,,0000-00-00,,0
+    open-ended dead,open-ended,2024-01-20,2024-06-30,1,1
+    open-ended alive,open-ended,,9999-12-31,0,0
+    open-ended too recent,recent,,9999-12-31,,0
     briefly dead,briefly,2024-01-10,2024-01-15,,1
     briefly alive,briefly,,2024-01-15,,0
 """).assign(admitted_at="2024-01-01", discharged_at="2024-01-05", died_in_hospital="0")
@@ -94,7 +99,8 @@ def test_outcomes_and_populations(consumer, column, variables):
         assert rows.loc[expected["encounter_id"], "status_1"].tolist() == expected["status"].tolist()
 
     findings = consumer.read("casemix__data_quality_rows").query("problem == 'missing_followed_until'")
-    unfollowed = {"none dead", "none alive", "unfollowed dead", "unfollowed alive"} if column == "followed" else set()
+    kinds = ["none", "unfollowed", "one-sided"] if column == "followed" else []
+    unfollowed = {f"{kind} {fate}" for kind in kinds for fate in ("dead", "alive")}
     assert set(findings["encounter_id"]) & {*PATCHY["encounter_id"], "died on day 30"} == unfollowed
 
 

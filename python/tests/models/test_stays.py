@@ -25,6 +25,8 @@ STAYS = table(f"""
     survivor again,f,2024-01-10,2024-01-15,N,,impossible_stay,0
     day case,g,2024-01-10,2024-01-10,N,,scored,0
     second day case,g,2024-01-10,2024-01-10,N,,scored,0
+    copy with no admission,p,,2024-01-15,N,,impossible_stay,0
+    no admission,p,,2024-01-15,N,,scored,0
     open,h,2024-01-10,,N,,scored,
     open until 2099,i,2024-01-01,2099-12-31,N,,scored,
     expected to leave,j,{TODAY:%F},{TODAY + pd.Timedelta(days=7):%F},N,,scored,
@@ -34,6 +36,16 @@ STAYS = table(f"""
     dead since 2000,m,2024-01-10,2024-01-15,N,2000-01-01,scored,0
     shifted,n,2150-01-10,2150-01-15,Y,2150-01-15,scored,1
 """).assign(facility_id="Alder", age_years="70")
+
+# Oak numbers its own patients, and dates deaths by their month.
+ELSEWHERE = table("""
+    encounter_id,patient_id,admitted_at,discharged_at,died_in_hospital,death_date,age_years,status,observed
+    namesake,a,2024-03-05,2024-03-09,Y,2024-03-01,30,scored,1
+    dead at another hospital,e,2024-03-05,2024-03-09,N,,70,impossible_stay,0
+    died in April,q,2024-04-05,2024-04-09,Y,2024-04-01,70,scored,1
+    died in May,r,2024-05-05,2024-05-09,N,2024-05-01,70,scored,0
+""").assign(facility_id="Oak")
+STAYS = pd.concat([STAYS, ELSEWHERE])
 
 
 def stays_of(patient, size, ages, days_apart, **columns):
@@ -66,7 +78,9 @@ SPELLINGS = {
     "ALDER": "Alder",
     "alder ": "Alder",
     "St. Mary's": "St. Mary's",
-    "ST MARYS": "St. Mary's",
+    "ST.MARYS": "St. Mary's",
+    "1-11": "1-11",
+    "11-1": "11-1",
     "Alder 2": "Alder 2",
 }
 # Here dead and living alike have lost their discharges, so a blank says nothing of the stay.

@@ -133,6 +133,8 @@ def planted():
         plant(f"april-{number}", facility_id="Elm", labs=[{"collected_at": "2024-04-10 11:00"}], **april)
         plant(f"elective-{number}", "labs.unmeasured", facility_id="Oak", admission_type="elective", labs=[])
         plant(f"thin-{number}", "diagnoses.secondaries_gone_missing", facility_id="Fir", diagnoses=[PRINCIPAL])
+        unsure = [PRINCIPAL, {"present_on_admission": "U"}]
+        plant(f"unsure-{number}", "diagnoses.secondaries_gone_missing", facility_id="Box", diagnoses=unsure)
         plant(f"late-{number}", "diagnoses.gone_missing", "diagnoses.no_diagnoses", facility_id="Yew", diagnoses=[])
     return extract, expected
 

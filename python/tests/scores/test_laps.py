@@ -63,6 +63,7 @@ CASES = {
     "zero beside a normal white count": (["wbc|0|K/uL", "wbc|8|K/uL"], 0),
     "zero for every test": (["wbc|0|K/uL", "glucose|0|mg/dL"], 0),
     "no white cells": (["wbc|0|K/uL", "sodium|140|mmol/L"], 29),
+    "white count of 999": (["wbc|999|K/uL"], None),
     "dash": (["sodium|--|mmol/L"], 0),
     "censored under the highest urea": (["bun|30|mg/dL", "bun|<5|mg/dL", "creatinine|1.0|mg/dL"], 19),
     "censored over the lowest creatinine": (["bun|10|mg/dL", "creatinine|0.3|mg/dL", "creatinine|>20|mg/dL"], 11),

@@ -11,14 +11,14 @@ from support.consumer import REPOSITORY
 
 AMOUNTS = {
     "10*3": ["K", "Thou", "10^3", "x10E3", "10³", "\xd7 10(3)", "10**3", "1000", "10*3{cells}"],
-    "10*9": ["10⁹", "x10^9", "10e9", "E9", "X 10*9 cells"],
+    "10*9": ["10⁹", "x10^9", "10e9", "E9", "10x9", "billion", "Gpt", "X 10*9 cells"],
     "umol": ["µmol", "\u03bcmol", "mcmol", "micromoles"],
     "mg": ["mg", "mgm", "milligrams"],
     "g": ["g", "gm", "grams"],
 }
 VOLUMES = {
     "ul": ["uL", "µL", "mcL", "cumm", "cu.mm", "mm3", "mm^3", "mm³", "microlitre"],
-    "dl": ["dL", "100 mL", "deciliter"],
+    "dl": ["dL", "dl.", "100 mL", "deciliter"],
     "l": ["L", "litre", "liters"],
 }
 
