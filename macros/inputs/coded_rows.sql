@@ -14,7 +14,7 @@
     {%- set code = casemix.spaced_codes('code') -%}
     (
         {{ casemix.is_missing('code') }}
-        or {{ casemix.matches(code, '^([-–—._0 ]*|9{5,}|-[0-9]|-9+|X+|Z+|NONE|NIL)$') }}
+        or {{ casemix.matches(code, '^([-–—._0 ]*|9{5,}|-[0-9]|-9+|XXX+|ZZZ+|NONE|NIL)$') }}
         or ({{ casemix.matches(code, '^9+([.]9*)?$') }} and code_system like '%10%')
     )
 {%- endmacro %}

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow_on_postgres
 STAYS = 600
 HARMLESS = [str.upper, str.lower, " {} ".format, "{}\r\n".format, "\xa0{}\t".format]
 # None of these turns a value into another valid one, which nothing could notice.
-HARMFUL = ["{}?".format, "'{}\\".format, "#VALUE!", "99999999", "-1e999", "2023-02-30 25:61", "{{ x }}"]
+HARMFUL = ["{}?".format, "'{}\\".format, "#VALUE!", "77777777", "-1e999", "2023-02-30 25:61", "{{ x }}"]
 COLUMNS = {
     "encounters": ["arrived_at", "admitted_at", "discharged_at", "age_years", "admission_type", "died_in_hospital"],
     "diagnoses": ["code", "code_system", "is_principal", "present_on_admission"],
