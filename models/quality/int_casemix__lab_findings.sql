@@ -107,8 +107,9 @@ unseen_tests as (
 {% set is_an_extract = '(select sum(row_count) from tests) >= 10' %}
 {% set has_results = 'exists (select 1 from ' ~ contents ~ ' where laps_results > 0)' %}
 
-{# Details reach the job's log, so a rare test is named only by a LOINC code or a short name, such as s-na. #}
-{% set is_a_name = 'row_count >= 50 or ' ~ casemix.matches('measure', '^([0-9]{1,6}-[0-9]|([a-z]-)?[a-z]{1,12}[0-9]?)$') %}
+{# Details reach the log, so a rare test is named only by a LOINC code or a short name, such as s-na. #}
+{% set short_name = '^([0-9]{1,6}-[0-9]|([a-z]-)?[a-z]{1,12}[0-9]?)$' %}
+{% set is_a_name = 'row_count >= 50 or ' ~ casemix.matches('measure', short_name) %}
 
 select
     {{ casemix.finding(
