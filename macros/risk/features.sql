@@ -20,7 +20,7 @@
 {# A passed-through column or a code set under one of our names would be scored in its place. #}
 {% macro require_free_names() %}
     {% set taken = casemix._stay_features() | list + casemix._surgery_features() | list + [
-        'patient_key', 'died_on', 'known_until', 'follow_up_ends', 'has_readable_procedures', 'surgery_date',
+        'patient_key', 'died_on', 'known_until', 'follow_up_ends', 'has_readable_diagnoses', 'has_readable_procedures', 'surgery_date',
         'days_to_death', 'unreadable_columns', 'placeholder_columns', 'is_impossible', 'intercept', 'base_risk',
         'index_procedures', 'diagnoses', 'prior_diagnoses', 'first_labs',
     ] %}

@@ -34,6 +34,7 @@ select
         charlson.{{ score }},
     {% endfor %}
     charlson.age_points as charlson_age_points,
+    charlson.charlson_index is not null as has_readable_diagnoses,
     elixhauser.elixhauser_van_walraven,
     elixhauser.elixhauser_swiss,
     elixhauser.elixhauser_count,

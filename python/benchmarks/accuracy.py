@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from casemix.cohorts import read_data
-from casemix.statistics.learner import Learner
-from casemix.statistics.validation_folds import assign_folds
+from casemix.fitting.learner import Learner
 from casemix.storage.models import ModelStore
+from casemix.validation.folds import assign_folds
+from casemix.warehouse.cohorts import read_data
 from casemix.warehouse.project import Project
 from support.consumer import REPOSITORY, SHARED_DATA, casemix
 

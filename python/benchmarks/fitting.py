@@ -8,10 +8,10 @@ from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import REPEATS, in_r, ratio, seconds
-from casemix.statistics.cohort import Cohort, Items
-from casemix.statistics.learner import Learner
-from casemix.statistics.spec import Spec, Step, Strata, Term
-from casemix.statistics.validation import validate
+from casemix.fitting.cohort import Cohort, Items
+from casemix.fitting.learner import Learner
+from casemix.fitting.spec import Spec, Step, Strata, Term
+from casemix.validation.methods import validate
 from tests.statistics.plain_stepwise import plain_stepwise
 
 

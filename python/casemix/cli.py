@@ -1,4 +1,4 @@
-"""The command line. It imports little, so that --help is quick; commands.py does the work."""
+"""The command line. It imports little, so that --help is quick; commands/ does the work."""
 
 import argparse
 import gc
@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 
 from casemix.errors import CasemixError
-from casemix.statistics.spec import VALIDATION_METHODS
+from casemix.fitting.spec import VALIDATION_METHODS
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -16,9 +16,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # dbt makes millions of small objects, and Python's default spends a tenth of a short run looking them over.
     gc.set_threshold(100_000)
     try:
-        from casemix import commands
+        from casemix.commands import handlers
 
-        getattr(commands, f"{options.command}_command")(options)
+        getattr(handlers, f"{options.command}_command")(options)
     except CasemixError as error:
         print(f"casemix: {error}", *getattr(error, "__notes__", []), sep="\n", file=sys.stderr)
         return 1

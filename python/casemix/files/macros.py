@@ -10,8 +10,8 @@ from typing import Any, NoReturn
 import duckdb
 import jinja2
 
-from casemix.failures import explained
-from casemix.package import package_folder
+from casemix.warehouse.failures import explained
+from casemix.warehouse.package import package_folder
 
 JINJA = jinja2.Environment(extensions=["jinja2.ext.do"])
 MACRO = re.compile(r"\{%-? macro (\w+)\(.*?endmacro -?%\}", re.DOTALL)

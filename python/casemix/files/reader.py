@@ -20,9 +20,9 @@ from typing import TextIO
 import duckdb
 
 from casemix.errors import CasemixError, writing_to
-from casemix.failures import without_values
 from casemix.files.layout import DELIMITERS, Layout, find_layout
 from casemix.terminal import warn
+from casemix.warehouse.failures import without_values
 
 SPREADSHEETS = (".xlsx", ".xls", ".xlsm", ".ods")
 SAMPLE_LINES = 200

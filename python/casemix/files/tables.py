@@ -7,10 +7,10 @@ from typing import Any
 import duckdb
 
 from casemix.errors import CasemixError
-from casemix.failures import without_values
 from casemix.files.macros import Macros
 from casemix.files.reader import SPREADSHEETS, load_table
 from casemix.terminal import say
+from casemix.warehouse.failures import without_values
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet")
 SCHEMA = "inputs"

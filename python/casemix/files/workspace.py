@@ -11,11 +11,11 @@ import yaml
 from filelock import FileLock, Timeout
 
 from casemix.errors import CasemixError, writing_to
-from casemix.failures import LOCKED, explained
+from casemix.files.settings import read_mapping
 from casemix.files.tables import SCHEMA
-from casemix.package import PACKAGE_COPY, copy_package
-from casemix.settings import read_mapping
 from casemix.storage.atomic import write_atomically
+from casemix.warehouse.failures import LOCKED, explained
+from casemix.warehouse.package import PACKAGE_COPY, copy_package
 
 NAME = "casemix_run"
 DATABASE = "casemix.duckdb"

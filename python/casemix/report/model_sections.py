@@ -9,8 +9,8 @@ import pandas as pd
 
 from casemix.report.charts import SCORES
 from casemix.report.tables import Tables
-from casemix.statistics.metrics import Z
 from casemix.storage.cards import with_interval
+from casemix.validation.metrics import Z
 
 METRICS = {
     "c_statistic": "c-statistic",

@@ -12,7 +12,7 @@ from typing import Any, Self
 import pandas as pd
 
 from casemix.errors import CasemixError
-from casemix.statistics.fitted import KEY, Fit
+from casemix.fitting.fitted import KEY, Fit
 from casemix.storage.seeds import NONE, Row, Seed, from_number, from_text, to_number, to_text
 
 SEED = Seed(

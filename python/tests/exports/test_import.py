@@ -3,8 +3,8 @@ import zipfile
 import pandas as pd
 import pytest
 
+from casemix.commands.importing import import_ccsr
 from casemix.errors import CasemixError
-from casemix.importing import import_ccsr
 from casemix.storage.imported import SEED
 from support.consumer import SHARED_DATA, needs_shared_data
 

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from casemix.cohorts import read_data
 from casemix.demo.hospitals import VARIABLES, simulate
-from casemix.statistics.learner import Learner
+from casemix.fitting.learner import Learner
 from casemix.storage.models import ModelStore
+from casemix.warehouse.cohorts import read_data
 from casemix.warehouse.project import Project
 
 pytestmark = pytest.mark.slow_on_postgres

@@ -7,10 +7,10 @@ from scipy.optimize import brentq
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
-from casemix.cohorts import read_data
 from casemix.demo.operations import simulate_operations
-from casemix.statistics.learner import Learner
+from casemix.fitting.learner import Learner
 from casemix.storage.models import ModelStore
+from casemix.warehouse.cohorts import read_data
 from casemix.warehouse.project import Project
 from support.consumer import table
 

@@ -6,8 +6,8 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy.special import expit
 
+from casemix.commands.modelling import ALL_DATES, fit_models
 from casemix.errors import CasemixError
-from casemix.modelling import ALL_DATES, fit_models
 from casemix.storage import validations
 from casemix.storage.models import Model, ModelStore
 from casemix.warehouse.project import Project

@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from casemix.init import HEADING
+from casemix.commands.init import HEADING
 from support.consumer import REPOSITORY, casemix
 
 SEEDS = {"casemix_code_sets", "casemix_fitted_models", "casemix_imported_ccsr", "casemix_validations"}

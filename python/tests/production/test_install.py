@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from casemix.package import PACKAGE_PARTS
+from casemix.warehouse.package import PACKAGE_PARTS
 from support.consumer import REPOSITORY
 from support.warehouses import require
 

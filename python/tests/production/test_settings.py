@@ -5,7 +5,7 @@ import yaml
 from dbt.cli.main import dbtRunner
 
 from casemix.errors import CasemixError
-from casemix.failures import explained
+from casemix.warehouse.failures import explained
 from casemix.warehouse.project import Project
 from support.consumer import table
 

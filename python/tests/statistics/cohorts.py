@@ -10,9 +10,9 @@ import statsmodels.api as sm
 from scipy import sparse
 from scipy.special import expit
 
-from casemix.statistics.cohort import Cohort, Items
-from casemix.statistics.learner import Learner
-from casemix.statistics.spec import Spec, Step, Term
+from casemix.fitting.cohort import Cohort, Items
+from casemix.fitting.learner import Learner
+from casemix.fitting.spec import Spec, Step, Term
 
 R_RESULTS = json.loads(Path(__file__).with_name("fitting_reference.json").read_text())
 

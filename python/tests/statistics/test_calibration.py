@@ -4,8 +4,8 @@ from pytest import approx
 from scipy import stats
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
-from casemix.statistics.calibration import smooth
-from casemix.statistics.calibration_tables import by_band, by_decile, curve, hosmer_lemeshow
+from casemix.validation.calibration import smooth
+from casemix.validation.calibration_tables import by_band, by_decile, curve, hosmer_lemeshow
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from casemix.statistics import estimation
-from casemix.statistics.spec import Term
+from casemix.fitting import estimation
+from casemix.fitting.spec import Term
 from tests.statistics.cohorts import (
     R_RESULTS,
     by_name,

@@ -9,9 +9,9 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from casemix.errors import CannotFit
-from casemix.statistics.fitted import KEY, Fit
-from casemix.statistics.learner import Learner
-from casemix.statistics.spec import Spec, Step, Strata, Term
+from casemix.fitting.fitted import KEY, Fit
+from casemix.fitting.learner import Learner
+from casemix.fitting.spec import Spec, Step, Strata, Term
 from tests.statistics.cohorts import (
     by_name,
     cohort_of,

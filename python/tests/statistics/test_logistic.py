@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.special import expit
 
-from casemix.statistics.logistic import regress
+from casemix.fitting.logistic import regress
 from tests.statistics.cohorts import R_RESULTS, draw, statsmodels_fit
 
 layouts = pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from casemix.statistics.pools import HIGH, LOW, MIDDLE, learn_pools
-from casemix.statistics.spec import Strata
+from casemix.fitting.pools import HIGH, LOW, MIDDLE, learn_pools
+from casemix.fitting.spec import Strata
 from tests.statistics.cohorts import cohort_of
 
 

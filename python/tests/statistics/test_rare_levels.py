@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from casemix.statistics.cohort import Items
-from casemix.statistics.spec import Term
+from casemix.fitting.cohort import Items
+from casemix.fitting.spec import Term
 from tests.statistics.cohorts import by_name, cohort_of, draw, flags_of, learner_of, values_of
 
 SIZE = 2000

@@ -6,8 +6,8 @@ from pytest import approx
 from scipy.special import expit
 
 from casemix.errors import CannotFit
-from casemix.statistics.fitted import INTERCEPT, Fit
-from casemix.statistics.recalibration import recalibrate
+from casemix.fitting.fitted import INTERCEPT, Fit
+from casemix.fitting.recalibration import recalibrate
 
 FIT = Fit(
     pd.DataFrame(

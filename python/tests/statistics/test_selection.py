@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose
 from scipy.stats import chi2_contingency
 from sklearn.metrics import mutual_info_score
 
-from casemix.statistics.learner import Learner
-from casemix.statistics.metrics import concordance
-from casemix.statistics.spec import Spec, Step, Term
+from casemix.fitting.learner import Learner
+from casemix.fitting.spec import Spec, Step, Term
+from casemix.validation.metrics import concordance
 from tests.statistics.cohorts import by_name, cohort_of, draw, flags_of, learner_of, statsmodels_fit
 from tests.statistics.plain_stepwise import plain_stepwise
 

@@ -4,9 +4,9 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import expit
 
-from casemix.statistics import shrinkage
-from casemix.statistics.metrics import concordance
-from casemix.statistics.spec import Term
+from casemix.fitting import shrinkage
+from casemix.fitting.spec import Term
+from casemix.validation.metrics import concordance
 from tests.statistics.cohorts import by_name, cohort_of, draw, flags_of, learner_of, statsmodels_fit
 
 GROUP = Term("group", "category", shrink=True)

@@ -11,14 +11,14 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from casemix.errors import CannotFit, CasemixError
-from casemix.statistics import validation_refits
-from casemix.statistics.cohort import Cohort
-from casemix.statistics.learner import Learner
-from casemix.statistics.metrics import CONFUSION_CELLS
-from casemix.statistics.spec import VALIDATION_METHODS, Spec, Step, Strata, Term
-from casemix.statistics.validation import held_out_log_odds, validate
-from casemix.statistics.validation_bootstrap import correct_for_optimism, resample
-from casemix.statistics.validation_folds import assign_folds, training_rows
+from casemix.fitting.cohort import Cohort
+from casemix.fitting.learner import Learner
+from casemix.fitting.spec import VALIDATION_METHODS, Spec, Step, Strata, Term
+from casemix.validation import refits
+from casemix.validation.bootstrap import correct_for_optimism, resample
+from casemix.validation.folds import assign_folds, training_rows
+from casemix.validation.methods import held_out_log_odds, validate
+from casemix.validation.metrics import CONFUSION_CELLS
 from tests.statistics.cohorts import rows_of
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -65,7 +65,7 @@ FIT = Learner(SPEC, COHORT).fit()
 
 @pytest.fixture(autouse=True)
 def one_core(monkeypatch):
-    monkeypatch.setattr(validation_refits, "cpu_count", lambda: 1)
+    monkeypatch.setattr(refits, "cpu_count", lambda: 1)
 
 
 def test_apparent_metrics_equal_lrm():
@@ -105,14 +105,14 @@ def test_the_bootstrap_equals_refits_to_copied_rows():
 
 
 def test_the_bootstrap_skips_failed_refits_until_they_are_most(monkeypatch):
-    refit, failures = validation_refits.Refitter.refit, iter([True, False, False, True, True, False, True])
+    refit, failures = refits.Refitter.refit, iter([True, False, False, True, True, False, True])
 
     def sometimes(refitter, weights):
         if next(failures):
             raise CannotFit
         return refit(refitter, weights)
 
-    monkeypatch.setattr(validation_refits.Refitter, "refit", sometimes)
+    monkeypatch.setattr(refits.Refitter, "refit", sometimes)
     assert overall(run(SPEC, COHORT, "bootstrap", replicates=3))["replicates"] == 2
     for replicates in (3, 1):
         with pytest.raises(CannotFit, match="Most bootstrap samples"):
@@ -196,7 +196,7 @@ def test_two_cores_give_the_results_of_one(monkeypatch):
         return [validate(SPEC, COHORT, FIT, method, replicates=3, folds=2) for method in ("bootstrap", "k_fold")]
 
     alone = pd.concat(both())
-    monkeypatch.setattr(validation_refits, "cpu_count", lambda: 2)
+    monkeypatch.setattr(refits, "cpu_count", lambda: 2)
     pd.testing.assert_frame_equal(pd.concat(both()), alone, check_exact=True)
 
 

@@ -1,0 +1,94 @@
+"""The few lines that end a run."""
+
+from casemix.fitting.counts import MIN_COUNT, shown
+from casemix.terminal import say, show_table
+from casemix.warehouse.project import Project
+
+MAX_OUTLIERS = 5
+
+
+def summarise(project: Project) -> None:
+    _show_scores(project)
+    _show_models(project)
+    _show_outliers(project)
+
+
+def _show_scores(project: Project) -> None:
+    scores = ["diagnosis_group", "charlson_index", "elixhauser_van_walraven", "laps", "pimr"]
+    counts = ", ".join(f"count({score}) as {score}" for score in scores)
+    row = project.query(
+        f"select count(*) as stays, {counts} from {project.relation('casemix__encounter_scores')}"
+    ).iloc[0]
+    show_table(
+        f"Scores of {shown(row['stays'])} stays", ["Score", "Stays with it"], ((s, shown(row[s])) for s in scores)
+    )
+
+
+def _show_models(project: Project) -> None:
+    surgeries = project.relation("casemix__surgery_risk")
+    totals = project.query(f"""
+        select
+            model_name,
+            count(predicted_risk) as stays,
+            count(case when observed = 0 then predicted_risk end) as survivors,
+            sum(case when predicted_risk is not null then coalesce(observed, 0) else 0 end) as observed,
+            coalesce(sum(case when observed is not null then predicted_risk end), 0) as expected
+        from (
+            select model_name, predicted_risk, observed from {project.relation("casemix__mortality_risk")}
+            union all
+            select model_name, predicted_risk, observed
+            from (select *, max(step) over (partition by model_name) as last_step from {surgeries}) as steps
+            where step = last_step
+        ) as risks
+        group by model_name
+        order by model_name
+    """)
+    metrics = project.query(f"""
+        select model_name, method, value from {project.relation("casemix__model_metrics")}
+        where subgroup = 'overall' and metric = 'c_statistic'
+        order by step
+    """)
+    c = {(row.model_name, row.method == "apparent"): f"{row.value:.3f}" for row in metrics.itertuples()}
+    rows = [
+        (
+            row.model_name,
+            shown(row.stays),
+            *_observed_and_expected(int(row.observed), row.survivors, row.expected),
+            c.get((row.model_name, True), ""),
+            c.get((row.model_name, False), ""),
+        )
+        for row in totals.itertuples()
+    ]
+    if rows:
+        show_table("Models", ["Model", "Scored", "Observed", "Expected", "c apparent", "c held out"], rows)
+        say("Observed and expected count the stays with a known outcome. A fit brings them close on its own stays.")
+        say("The c-statistics are from when each model was fitted. A model of surgeries is shown at its last step.")
+
+
+def _observed_and_expected(deaths: int, survivors: int, expected: float) -> tuple[str, str]:
+    """Few survivors would follow from the deaths, and few deaths from the expected, which a fit makes equal."""
+    if 0 < survivors < MIN_COUNT:
+        return "withheld", "withheld"
+    return shown(deaths), "withheld" if 0 < deaths < MIN_COUNT else f"{expected:,.1f}"
+
+
+def _show_outliers(project: Project) -> None:
+    """From the published table, since a terminal's output ends up in logs."""
+    hospitals = project.query(f"""
+        select model_name, facility_id, ratio, outlier, is_suppressed
+        from {project.relation("casemix__published_mortality")}
+        where period_grain = 'all' and facility_id is not null
+            and model_name in (select model_name from {project.relation("int_casemix__model_totals")} where is_lead)
+        order by abs(ratio - 1) desc, facility_id
+    """)
+    if hospitals.empty:
+        return
+    say(f"\nHospitals under {hospitals['model_name'].iloc[0]}, with observed/expected deaths", style="bold")
+    for side in ("high", "low"):
+        flagged = hospitals[hospitals["outlier"] == side]
+        names = ", ".join(f"{row.facility_id} ({row.ratio:.2f})" for row in flagged[:MAX_OUTLIERS].itertuples())
+        rest = f" and {len(flagged) - MAX_OUTLIERS} more" if len(flagged) > MAX_OUTLIERS else ""
+        say(f"  {side.capitalize()}er than expected: {names or 'none'}{rest}")
+    if withheld := hospitals["is_suppressed"].sum():
+        say(f"  Withheld for small counts: {withheld:,} of {len(hospitals):,}. See casemix__facility_mortality.")
+    say()

@@ -1,0 +1,1 @@
+"""Fits a model to a cohort. It knows nothing of dbt."""

@@ -1,0 +1,1 @@
+"""Chooses among a model's candidate terms."""

@@ -1,1 +1,0 @@
-"""Fitting and validation over plain arrays. Nothing here knows of dbt or a warehouse."""

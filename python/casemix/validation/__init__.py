@@ -1,0 +1,1 @@
+"""Measures how well a model predicts. It knows nothing of dbt."""
