@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casemix.errors import CasemixError
-from casemix.files.macros import Macros
 from casemix.files.reader import load_table
 from casemix.validation.metrics import Metric, compare, evaluate
+from casemix.warehouse.macros import Macros
 
 TABLE = "predictions"
 CERTAIN = "risks_of_0_or_1"

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 def demo_command(options: Namespace) -> None:
     from casemix.commands.run import run
+    from casemix.commands.workspace import claim
     from casemix.demo.hospitals import VARIABLES, simulate, write_tables
-    from casemix.files.workspace import claim
 
     variables = VARIABLES | _variables(options)
     claim(options.out)
@@ -136,7 +136,7 @@ def import_command(options: Namespace) -> None:
 
 
 def _project(options: Namespace) -> "Project":
-    from casemix.files.workspace import own_profile
+    from casemix.commands.workspace import own_profile
     from casemix.warehouse.project import Project
 
     own = own_profile(options.project_dir)

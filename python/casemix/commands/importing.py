@@ -11,10 +11,10 @@ import duckdb
 import pandas as pd
 
 from casemix.errors import CasemixError
-from casemix.files.macros import Macros
 from casemix.files.reader import load_table
 from casemix.storage.imported import SEED
-from casemix.storage.seeds import FORMAT, Row
+from casemix.storage.seeds import Row
+from casemix.warehouse.macros import Macros
 from casemix.warehouse.package import package_folder
 
 SHIPPED = "casemix_diagnosis_group_codes"
@@ -51,7 +51,8 @@ def import_ccsr(path: Path, seed_folder: Path) -> Import:
     with duckdb.connect() as database, _unzipped(path) as file:
         load_table(database, "release", file)
         system, rows = _read_release(database, path)
-        before = _groups(database, rows, earlier)
+        before = _shipped_groups(database, rows)
+    before |= {code: group for code_system, code, group in earlier if code_system == system}
     SEED.write(seed_folder, sorted([*rows, *(row for row in earlier if row[0] != system)]))
     changed = [code for _, code, group in rows if before.get(code) != group]
     return Import(system, len(rows), len(changed), sum(code not in before for code in changed))
@@ -102,11 +103,10 @@ def _read_release(database: duckdb.DuckDBPyConnection, path: Path) -> tuple[str,
     return release.code_system, [(release.code_system, code, group) for code, group, _ in rows]
 
 
-def _groups(database: duckdb.DuckDBPyConnection, rows: list[Row], imported: list[Row]) -> dict[str, str]:
-    """The group that the package's SQL gives the code of each row, by its own seed and an `imported` one."""
+def _shipped_groups(database: duckdb.DuckDBPyConnection, rows: list[Row]) -> dict[str, str]:
+    """The group that the package's own seed gives the code of each row."""
     load_table(database, SHIPPED, package_folder() / "seeds" / "ccsr" / f"{SHIPPED}.csv")
-    for name, content in (("asked", rows), (SEED.name, imported)):
-        database.register(name, pd.DataFrame(content, columns=SEED.columns, dtype="string").assign(format=FORMAT))
-    casemix = Macros(database, {SEED.name: SEED.name} if imported else {})
-    matches = casemix.best_group_matches(f"({casemix.distinct_codes('asked', 'diagnoses')})")
+    database.register("new_codes", pd.DataFrame(rows, columns=SEED.columns, dtype="string"))
+    casemix = Macros(database)
+    matches = casemix.best_group_matches(f"({casemix.distinct_codes('new_codes', 'diagnoses')})")
     return dict(database.sql(f"select code, category from ({matches})").fetchall())

@@ -13,13 +13,13 @@ from casemix.errors import CannotFit, CasemixError
 from casemix.fitting.counts import MIN_COUNT, shown, shown_rate
 from casemix.fitting.fitted import Fit
 from casemix.fitting.learner import Learner
-from casemix.fitting.recalibration import recalibrate
 from casemix.storage import models, validations
 from casemix.storage.cards import write_card
 from casemix.storage.models import Model, ModelStore
 from casemix.terminal import say, stage
 from casemix.validation.methods import held_out_log_odds, validate
 from casemix.validation.metrics import Metric, compare
+from casemix.validation.recalibration import recalibrate
 from casemix.validation.rows import information_criterion
 from casemix.warehouse.cohorts import Data, learn_knots, read_data, read_flow
 from casemix.warehouse.project import Project

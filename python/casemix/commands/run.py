@@ -5,16 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import duckdb
-
+from casemix.commands.inputs import find_inputs, load_tables
 from casemix.commands.modelling import ALL_DATES, fit_models
 from casemix.commands.quality import show_quality
 from casemix.commands.summary import summarise
+from casemix.commands.workspace import DATABASE, NAME, SEEDS, draft_of, require_apart, write_project
 from casemix.errors import CasemixError
-from casemix.files.macros import Macros
 from casemix.files.settings import project_vars
-from casemix.files.tables import find_inputs, load_tables
-from casemix.files.workspace import DATABASE, NAME, SEEDS, draft_of, require_apart, write_project
 from casemix.report.page import REPORT, write_report
 from casemix.storage import imported, models, validations
 from casemix.storage.models import ModelStore
@@ -29,18 +26,19 @@ AFTER_FITTING = ["tag:casemix_risk", "tag:casemix_reporting", models.SEED.name, 
 
 
 def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, earlier: Path | None = None) -> None:
-    Macros(duckdb.connect()).require_settings(variables)
     files, variables = find_inputs(folder, variables)
     require_apart(out, files.values())
     with draft_of(out) as draft:
         with stage(f"Read {', '.join(path.name for path in files.values())}"):
             load_tables(draft / DATABASE, files)
-        given = _setting(variables, "model_versions")
+        given = _mapping(variables, PINS)
         pins = _kept_pins(out, given) | given
         write_project(draft, list(files), variables | ({PINS: pins} if pins else {}))
         _prepare_seeds(draft, earlier)
-        # A run that only scores sets the pinned models aside with the others.
+        # With --no-fit, no earlier model scores, not even one that an earlier run pinned.
         with Project(draft, profiles_dir=draft, variables=None if fit else {PINS: given}) as project:
+            # Every var of a run is meant for us, even one without the prefix, which a user's project may have.
+            project.macro("require_settings", names=list(variables))
             try:
                 with stage("Computed the scores") as on_progress:
                     project.build("--exclude", *AFTER_FITTING, on_progress=on_progress)
@@ -63,24 +61,28 @@ def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, ea
 
 
 def _kept_pins(out: Path, given: dict[str, str]) -> dict[str, str]:
-    """The one var that outlives a run, since a pin belongs with the seeds, which do."""
-    pins = {name: pin for name, pin in _setting(project_vars(out), "model_versions").items() if name not in given}
+    """The pins of the last run. Other vars are forgotten, but the seeds stay, so their pins stay with them."""
+    pins = {name: pin for name, pin in _mapping(project_vars(out), PINS).items() if name not in given}
     for name, version in pins.items():
         say(f"{name} stays pinned to {version}. To unpin it, edit {PINS} in {out / 'dbt_project.yml'}.")
     return pins
 
 
-def _setting(variables: dict[str, Any], name: str) -> Any:
-    return Macros(duckdb.connect(), variables).setting(name)
+def _mapping(variables: dict[str, Any], name: str) -> dict[str, Any]:
+    value = variables.get(name)
+    if not isinstance(value, dict | None):
+        raise CasemixError(f"{name} must be a mapping, not {value}.")
+    return value or {}
 
 
 def _versions_in_use(earlier: Path, store: ModelStore) -> dict[str, str]:
     """What scores in `earlier`, with its pins and without the models that it has retired."""
     variables = project_vars(earlier)
-    # A later run there that fitted nothing has set its models aside, and then each one's last version serves.
+    # If the last run there fitted nothing, no version is marked as in use. Then take each model's newest.
     latest = store.latest if store.in_use({}) else dict(store.versions.keys())
-    chosen = replace(store, latest=latest).in_use(_setting(variables, "model_versions"))
-    retired = [name for name, spec in _setting(variables, "models").items() if (spec or {}).get("enabled") is False]
+    chosen = replace(store, latest=latest).in_use(_mapping(variables, PINS))
+    specs = _mapping(variables, "casemix_models")
+    retired = [name for name, spec in specs.items() if (spec or {}).get("enabled") is False]
     return {name: model.version for name, model in chosen.items() if name not in retired}
 
 

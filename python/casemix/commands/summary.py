@@ -66,7 +66,7 @@ def _show_models(project: Project) -> None:
 
 
 def _observed_and_expected(deaths: int, survivors: int, expected: float) -> tuple[str, str]:
-    """Few survivors would follow from the deaths, and few deaths from the expected, which a fit makes equal."""
+    """Hides whatever gives a small count away: the deaths give the survivors, and the expected give the deaths."""
     if 0 < survivors < MIN_COUNT:
         return "withheld", "withheld"
     return shown(deaths), "withheld" if 0 < deaths < MIN_COUNT else f"{expected:,.1f}"

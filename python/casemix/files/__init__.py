@@ -1,1 +1,1 @@
-"""Running on a folder of files: a dbt project and a DuckDB database, written for the purpose."""
+"""Reads a user's files: tables from CSV or Parquet, and settings from YAML."""

@@ -19,10 +19,9 @@ from typing import TextIO
 
 import duckdb
 
-from casemix.errors import CasemixError, writing_to
+from casemix.errors import CasemixError, without_values, writing_to
 from casemix.files.layout import DELIMITERS, Layout, find_layout
 from casemix.terminal import warn
-from casemix.warehouse.failures import without_values
 
 SPREADSHEETS = (".xlsx", ".xls", ".xlsm", ".ods")
 SAMPLE_LINES = 200
@@ -63,7 +62,7 @@ def _load_parquet(database: duckdb.DuckDBPyConnection, table: str, path: Path) -
 
 
 def _load_text(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
-    # The copy has just the rows, with one kind of line end and of accent.
+    # DuckDB reads a copy that has just the rows, with line ends and Unicode normalised.
     # It holds patient data, so it stays beside the database, or without one in a private temporary folder.
     home = database.sql("select path from duckdb_databases() where database_name = current_database()").fetchall()[0][0]
     with _open(path) as file, tempfile.TemporaryDirectory(dir=home and Path(home).parent) as folder:

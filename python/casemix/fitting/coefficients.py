@@ -1,4 +1,4 @@
-"""What fitting a stratum finds, and its way into and out of the table of a Fit."""
+"""The estimates of one stratum, and their conversion to and from Fit.coefficients."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What the warehouse hands to the statistics: variables and outcomes, and no identifier."""
+"""The rows that a model is fitted on: variables and outcomes, and no identifier."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -58,6 +58,6 @@ class Cohort:
         return replace(self, items=self.items | {term: self.items[term].only(names)})
 
     def patient_ranks(self, seed: int = SEED) -> NDArray[np.float64]:
-        """(n,) each row's patient at a random place in [0, 1), from which folds and splits are cut."""
+        """(n,) a random number in [0, 1) for each row, the same for all of a patient's. It draws folds and splits."""
         patients = int(self.patient.max(initial=0)) + 1
         return np.random.default_rng(seed).permutation(patients)[self.patient] / patients

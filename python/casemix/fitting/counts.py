@@ -1,4 +1,4 @@
-"""What is stored goes into git, and what is printed into logs, so none of it may rest on a few patients."""
+"""Suppression of small counts in seeds, which go into git, and in messages, which go into logs."""
 
 import numpy as np
 from numpy.typing import NDArray

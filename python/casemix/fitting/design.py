@@ -29,7 +29,7 @@ class Column(NamedTuple):
 
     @property
     def group(self) -> tuple[str, str | None]:
-        """What the columns that are selected together share."""
+        """A key for the columns that selection keeps or drops together."""
         if self.term.kind in ("flags", "values"):
             return self.key
         return self.term.group or self.term.name, None
@@ -60,7 +60,7 @@ class Entries(NamedTuple):
 
 
 def entries(term: Term, cohort: Cohort, risk: NDArray | None, rows: Rows = EVERY_ROW) -> Entries:
-    """The one reading of each kind of term, on these rows of the cohort. `risk` is the step before's."""
+    """A term's values on these rows of the cohort. `risk` holds the log odds of the step before."""
     n = len(cohort.outcome[rows])
     if term.kind in ("flags", "values"):
         items = cohort.items[term.name]

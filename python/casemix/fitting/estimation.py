@@ -17,10 +17,9 @@ from casemix.fitting.coefficients import Estimates
 from casemix.fitting.cohort import SEED, Cohort
 from casemix.fitting.design import INTERCEPT_COLUMN, dense, needs_fill
 from casemix.fitting.imputation import impute, rubin
-from casemix.fitting.logistic import Regression, regress
+from casemix.fitting.logistic import Regression, Z, regress
 from casemix.fitting.sample import Sample
 from casemix.fitting.spec import Step
-from casemix.validation.metrics import Z
 
 
 def estimate(sample: Sample, step: Step, cohort: Cohort, start: Mapping[tuple, float], inference: bool) -> Estimates:
@@ -77,7 +76,7 @@ def _completed(sample: Sample, step: Step) -> tuple[list[Sample], dict[str, NDAr
 
 
 def _ranges(sample: Sample) -> NDArray:
-    """(2, 1 + p) a bound below each plain number or measured value, and the way to one above it.
+    """(2, 1 + p) the range of each plain number or measured value, as its lower end and its width.
 
     The least and the greatest value are single patients', so they are rounded outwards to one digit of the range.
     """

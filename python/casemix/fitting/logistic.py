@@ -8,11 +8,13 @@ import sklearn
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import brentq
-from scipy.special import expit, logit
+from scipy.special import expit, logit, ndtri
 from sklearn.linear_model import LogisticRegression
 
 from casemix.fitting.design import Matrix, dense
 
+# A 95% Wald interval reaches this many standard errors to either side.
+Z = -ndtri(0.025)
 # The share of a column's variance that must be its own for it not to count as collinear.
 OWN_VARIANCE = 1e-10
 _MAX_STEPS = 200
@@ -76,7 +78,7 @@ def _standardised(x: Matrix, w: NDArray) -> tuple[Matrix, NDArray, NDArray[np.bo
     z = with_intercept(x)
     to_x = np.eye(z.shape[1])
     if isinstance(z, np.ndarray):
-        # Measured from the first row, a constant column is exactly zero.
+        # Subtracting the first row makes a constant column exactly zero, which subtracting the mean may not.
         z[:, 1:] -= x[0]
         to_x[0, 1:] = -x[0]
     gram = information(z, w) / w.sum()

@@ -10,14 +10,14 @@ from casemix.fitting.fitted import UNSTRATIFIED, Fit
 from casemix.fitting.spec import Step, Strata
 
 POOLS = LOW, MIDDLE, HIGH = "pooled_low", "pooled_middle", "pooled_high"
-# The stratum of the level "", where that stands alone.
+# The name of the stratum of missing values, if they have enough events for one of their own.
 MISSING = "missing"
 
 
 def learn_pools(by: Strata, cohort: Cohort, w: NDArray) -> dict[str | None, str]:
-    """The stratum of each level with a weight of MIN_COUNT in w (n,), and under None that of any other level.
+    """The stratum of each level that has MIN_COUNT rows or more, by the weights w (n,). The key None is for the rest.
 
-    The pool of a rarer level would tell how its few patients fared.
+    A rarer level is not listed, since its pool (low, middle or high) would reveal how its few patients fared.
     Every stratum that results has both outcomes, if the whole has.
     """
     levels, codes = levels_of(cohort, by.variable)

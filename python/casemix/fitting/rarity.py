@@ -1,4 +1,4 @@
-"""What too few rows have to be fitted. It scores as what the fit never saw does."""
+"""Levels, items and tests that are too rare to fit. They get no coefficient, like those that the fit never saw."""
 
 from collections.abc import Iterable, Iterator
 from itertools import compress
@@ -15,7 +15,7 @@ MIN_SHARE_MEASURED = 0.01
 
 
 def without_rare_tests(terms: Iterable[Term], cohort: Cohort) -> Cohort:
-    """A test takes a cell in every row, measured or not, and a laboratory has thousands that few stays have."""
+    """Saves memory: each test is a dense column, and a laboratory has thousands of tests that few stays have."""
     for term in terms:
         if term.kind == "values":
             items = cohort.items[term.name]
@@ -25,7 +25,7 @@ def without_rare_tests(terms: Iterable[Term], cohort: Cohort) -> Cohort:
 
 
 def rare_columns(terms: Iterable[Term], cohort: Cohort, rows: NDArray, w: NDArray) -> Iterator[Column]:
-    """The levels and items whose estimate, among these rows with the weights w, would be a few patients' outcome.
+    """The levels and items that so few of these rows have that an estimate would reveal those patients' outcomes.
 
     A shrunk term has a higher threshold of its own.
     """

@@ -74,7 +74,7 @@ class Sample:
         return self.keep([j for j, c in enumerate(self.columns) if c in kept or not c.term.candidate])
 
     def contrasts(self, rejected: Collection[Column]) -> tuple[Self, list[Column]]:
-        """The sample less rejected columns, unused levels and references; and those references."""
+        """The sample without rejected columns, unused levels and reference levels, and the reference levels."""
         counts = self.w @ self.x
         left_out = references(self.columns, counts)
         places = [
@@ -147,10 +147,10 @@ def _map(function: Callable[[NDArray], NDArray], x: Matrix) -> Matrix:
     return sparse.csr_array((function(x.data), x.indices, x.indptr), x.shape)
 
 
-def deal_patients(cohort: Cohort, rows: NDArray, hands: int) -> NDArray:
-    """(len(rows),) from 0 to hands - 1, shared by a patient's rows, and with the events spread evenly."""
+def patient_folds(cohort: Cohort, rows: NDArray, folds: int) -> NDArray:
+    """(len(rows),) each row's fold, from 0. A patient's rows share one, and the events are spread evenly."""
     _, patient = np.unique(cohort.patient_ranks()[rows], return_inverse=True)
     order = np.argsort(np.bincount(patient, cohort.outcome[rows]) == 0, kind="stable")
-    hand = np.empty(len(order), dtype=np.int32)
-    hand[order] = np.arange(len(order)) % hands
-    return hand[patient]
+    fold = np.empty(len(order), dtype=np.int32)
+    fold[order] = np.arange(len(order)) % folds
+    return fold[patient]

@@ -36,7 +36,7 @@ def step_log_odds(fit: Fit, step: Step, cohort: Cohort, risk: NDArray | None) ->
         if not own.size:
             continue
         if term.kind == "values":
-            # A fitted test adds its fill even if no row has it now, and no other test need be laid out.
+            # Take just the fitted tests. One that no row has now still adds its fill value.
             cohort = cohort.with_items(term.name, list(dict.fromkeys(levels[own])))
         part = entries(term, cohort, risk)
         place = {level: j for j, level in enumerate(part.levels)}

@@ -13,7 +13,7 @@ from casemix.fitting.cohort import Cohort
 from casemix.fitting.design import INTERCEPT_COLUMN, Column, Entries, entries, needs_fill, references
 from casemix.fitting.logistic import with_intercept
 from casemix.fitting.ridge import FOLDS, Part, ridge
-from casemix.fitting.sample import deal_patients
+from casemix.fitting.sample import patient_folds
 from casemix.fitting.spec import Step, Term
 
 MIN_ROWS_PER_LEVEL = 10
@@ -53,11 +53,11 @@ def shrink(
         blocks = [coding.matrix(entries(term, cohort, risk, rows[own])) for term, coding in codings.items()]
         return Part(with_intercept(sparse.hstack(blocks, format="csr")), cohort.outcome[rows[own]], w[own])
 
-    hands = max(FOLDS, ceil(len(rows) / _ROWS_PER_PART))
-    hand = deal_patients(cohort, rows, hands)
+    folds = max(FOLDS, ceil(len(rows) / _ROWS_PER_PART))
+    fold = patient_folds(cohort, rows, folds)
     families, first = zip(*(_prior(term) for term, _ in columns), strict=True)
     _, family = np.unique(families, return_inverse=True)
-    beta, penalty = ridge([part(np.flatnonzero(hand == k)) for k in range(hands)], np.array(first), family)
+    beta, penalty = ridge([part(np.flatnonzero(fold == k)) for k in range(folds)], np.array(first), family)
 
     values = {
         "estimate": beta / scale,
@@ -75,7 +75,7 @@ def _prior(term: Term) -> tuple[str, float]:
         return "", _SLIGHT_PENALTY
     if term.by:
         return term.name, _SLOPE_PENALTY
-    # A number has one column, which alone could say nothing of a spread.
+    # A number has only one coefficient, which is too few to estimate a penalty of its own from.
     return "single numbers" if term.kind == "number" else term.name, _EFFECT_PENALTY
 
 

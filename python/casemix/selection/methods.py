@@ -10,12 +10,12 @@ from scipy.stats import entropy
 
 from casemix.fitting.cohort import Cohort
 from casemix.fitting.design import Column, dense
+from casemix.fitting.discrimination import concordance
 from casemix.fitting.logistic import regress
-from casemix.fitting.sample import Sample, deal_patients
+from casemix.fitting.sample import Sample, patient_folds
 from casemix.fitting.spec import Term
 from casemix.selection.significance import score_tests
 from casemix.selection.stepwise import stepwise
-from casemix.validation.metrics import concordance
 
 
 def information_gain(sample: Sample, cohort: Cohort, *, min_gain: float = 0.01, bins: int = 10) -> list[Column]:
@@ -60,7 +60,7 @@ def _gain(cell: NDArray, y: NDArray, w: NDArray) -> float:
 def forward_c(sample: Sample, cohort: Cohort, *, folds: int = 5) -> list[Column]:
     """Offer each candidate once, strongest first, and keep it if the cross-validated c-statistic rises."""
     sample, forced, groups = sample.filled(), sample.forced(), sample.candidates()
-    fold = deal_patients(cohort, sample.rows, folds)
+    fold = patient_folds(cohort, sample.rows, folds)
     splits = [(sample.take(np.flatnonzero(fold != k)), sample.take(np.flatnonzero(fold == k))) for k in range(folds)]
     splits = [(train, test) for train, test in splits if train.has_both_outcomes and test.has_both_outcomes]
     if not splits:

@@ -30,12 +30,12 @@ class Model:
 
     @classmethod
     def of(cls, spec: dict[str, Any], fit: Fit, cohort: list[tuple[str, str]], rate: float) -> Self:
-        """cohort: labelled counts of the rows that were fitted on and left out. rate: what a ratio of 1 stands for."""
+        """cohort: labelled counts of the rows that were fitted on and left out. rate: the reference death rate."""
         return cls(tuple(_rows(spec, fit, cohort, rate)))
 
     @cached_property
     def version(self) -> str:
-        """As the macro fitted_models() checks it."""
+        """A hash of the rows. The dbt package computes it too, to notice a seed that was edited."""
         lines = "\n".join(sorted(",".join(row) for row in self.rows))
         return "v" + hashlib.md5(lines.encode(), usedforsecurity=False).hexdigest()[:12]
 
@@ -120,7 +120,7 @@ class ModelStore:
         return {name: self.versions[name, version] for name, version in chosen.items()}
 
     def save(self) -> None:
-        # The pointers come first, so that a file cut short lacks a version that they name.
+        # The `latest` rows come first. A file that is cut short then names a version that it lacks, and is refused.
         pointers = [(name, version, NONE, NONE, NONE, NONE, "latest", NONE) for name, version in self.latest.items()]
         rows = [(*key, *row) for key, model in self.versions.items() for row in model.rows]
         SEED.write(self.folder, [*sorted(pointers), *rows])

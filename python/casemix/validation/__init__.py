@@ -1,1 +1,1 @@
-"""Measures how well a model predicts. It knows nothing of dbt."""
+"""Measures how well a fitted model predicts, and recalibrates it. It knows nothing of dbt."""

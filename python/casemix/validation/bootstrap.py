@@ -10,24 +10,26 @@ from scipy.special import expit, logit
 
 from casemix.errors import CannotFit
 from casemix.fitting.cohort import SEED
+from casemix.fitting.discrimination import concordance
+from casemix.fitting.logistic import Z
 from casemix.validation.calibration import NEAREST_TO_CERTAIN, smooth
 from casemix.validation.calibration_tables import curve_grid
-from casemix.validation.metrics import Metric, Z, concordance, fit_to_outcome
+from casemix.validation.metrics import Metric, fit_to_outcome
 from casemix.validation.refits import LogOdds, Progress, Refitter
-from casemix.validation.rows import KEY, Judged
+from casemix.validation.rows import KEY, StepSample
 
 RESOLUTION = 1e-3
 SHARES = ["c_statistic", "base_c_statistic", "brier", "observed_rate"]
 
 Measured = dict[tuple[int, str, str], float]  # a value for each KEY
-Steps = list[tuple[Judged, NDArray]]  # with the risks at which to read the calibration curve
+Steps = list[tuple[StepSample, NDArray]]  # with the risks at which to read the calibration curve
 
 
 def bootstrap(
-    refitter: Refitter, judged: list[Judged], log_odds: LogOdds, replicates: int, on_progress: Progress | None
+    refitter: Refitter, samples: list[StepSample], log_odds: LogOdds, replicates: int, on_progress: Progress | None
 ) -> list[pd.DataFrame]:
     """The counts, and the corrected value of whatever half of the replicates or more could measure."""
-    steps = [(step, curve_grid(expit(step.own(log_odds)))) for step in judged]
+    steps = [(step, curve_grid(expit(step.step_log_odds(log_odds)))) for step in samples]
     apparent = pd.Series(_measure(steps, log_odds)).rename_axis(KEY).dropna()
     results = refitter.run(partial(_replicate, steps=steps), range(replicates), on_progress)
     training, test = (
@@ -40,7 +42,7 @@ def bootstrap(
         raise CannotFit("Most bootstrap samples could not be fitted. Supply more events, or use split.")
     shares = table.index.isin(SHARES, level="metric")
     table[shares] = table[shares].clip(0, 1)
-    return [*(_counts(step, measured[step.step].max()) for step in judged), table.reset_index()]
+    return [*(_counts(step, measured[step.step].max()) for step in samples), table.reset_index()]
 
 
 def correct_for_optimism(apparent: pd.Series, training: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
@@ -65,9 +67,9 @@ def resample(patient: NDArray, rows: NDArray, replicate: int) -> NDArray:
     return np.bincount(drawn, minlength=int(patient.max()) + 1)[patient]
 
 
-def _counts(judged: Judged, replicates: int) -> pd.DataFrame:
-    counts = {"n": len(judged.rows), "events": judged.outcome.sum(), "replicates": replicates}
-    return judged.table([("overall", [Metric(*count) for count in counts.items()])])
+def _counts(sample: StepSample, replicates: int) -> pd.DataFrame:
+    counts = {"n": len(sample.rows), "events": sample.outcome.sum(), "replicates": replicates}
+    return sample.table([("overall", [Metric(*count) for count in counts.items()])])
 
 
 def _replicate(refitter: Refitter, number: int, steps: Steps) -> tuple[Measured, Measured]:
@@ -81,27 +83,27 @@ def _replicate(refitter: Refitter, number: int, steps: Steps) -> tuple[Measured,
 
 def _measure(steps: Steps, log_odds: LogOdds, weights: NDArray | None = None) -> Measured:
     return {
-        (judged.step, subgroup, metric): value
-        for judged, grid in steps
-        for subgroup, metric, value in _measure_step(judged, grid, log_odds, weights)
+        (sample.step, subgroup, metric): value
+        for sample, grid in steps
+        for subgroup, metric, value in _measure_step(sample, grid, log_odds, weights)
     }
 
 
 def _measure_step(
-    judged: Judged, grid: NDArray, log_odds: LogOdds, weights: NDArray | None
+    sample: StepSample, grid: NDArray, log_odds: LogOdds, weights: NDArray | None
 ) -> Iterator[tuple[str, str, float]]:
-    own, outcome = judged.own(log_odds), judged.outcome
+    own, outcome = sample.step_log_odds(log_odds), sample.outcome
     if np.isnan(own).any():  # the resample could not support this step
         return
-    weights = None if weights is None else weights[judged.rows]
+    weights = None if weights is None else weights[sample.rows]
     yield "overall", "c_statistic", (c := concordance(outcome, own, weights))
-    if (base := judged.base(log_odds)) is not None:
+    if (base := sample.base_log_odds(log_odds)) is not None:
         yield "overall", "base_c_statistic", (base_c := concordance(outcome, base, weights))
         yield "overall", "c_statistic_gain", c - base_c
     outcomes, risks, counts = _tally(outcome, own, weights)
     for metric in fit_to_outcome(outcomes, risks, counts):
         yield "overall", metric.name, metric.value
-    for name, at in judged.groups.items():
+    for name, at in sample.groups.items():
         yield name, "c_statistic", concordance(outcome[at], own[at], None if weights is None else weights[at])
     for risk, rate in zip(grid, smooth(outcomes, risks, grid, counts), strict=True):
         yield f"curve:{risk:g}", "observed_rate", rate

@@ -53,7 +53,7 @@ def smooth(outcome: NDArray, risk: NDArray, at: NDArray, weights: NDArray | None
     rates = np.bincount(position, weights * outcome) / rows
     ordered = np.repeat(risks, rows.astype(np.intp))
     anchors = _anchors(risks)
-    fitted = [_local_line(risks, rates, rows, anchor, _reach(ordered, anchor)) for anchor in anchors]
+    fitted = [_local_line(risks, rates, rows, anchor, _bandwidth(ordered, anchor)) for anchor in anchors]
     return np.interp(at, anchors, fitted, left=np.nan, right=np.nan)
 
 
@@ -65,7 +65,7 @@ def _anchors(risks: NDArray) -> NDArray:
     return risks[chosen]
 
 
-def _reach(ordered: NDArray, anchor: float) -> float:
+def _bandwidth(ordered: NDArray, anchor: float) -> float:
     """The distance from the anchor that takes in the nearest SPAN of the rows."""
     width = min(len(ordered), max(2, int(SPAN * len(ordered)))) - 1
     starts = range(len(ordered) - width - 1)
@@ -73,11 +73,11 @@ def _reach(ordered: NDArray, anchor: float) -> float:
     return max(anchor - ordered[start], ordered[start + width] - anchor)
 
 
-def _local_line(risks: NDArray, rates: NDArray, rows: NDArray, anchor: float, reach: float) -> float:
-    """The height at the anchor of a line through the rates within reach, under tricube weights."""
-    near = slice(risks.searchsorted(anchor - reach), risks.searchsorted(anchor + reach, "right"))
+def _local_line(risks: NDArray, rates: NDArray, rows: NDArray, anchor: float, bandwidth: float) -> float:
+    """The height at the anchor of a line through the rates within the bandwidth, under tricube weights."""
+    near = slice(risks.searchsorted(anchor - bandwidth), risks.searchsorted(anchor + bandwidth, "right"))
     x, y = risks[near] - anchor, rates[near]
-    weights = rows[near] * (1 - np.abs(x / (reach or 1)) ** 3) ** 3
+    weights = rows[near] * (1 - np.abs(x / (bandwidth or 1)) ** 3) ** 3
     weights /= weights.sum()
     center = weights @ x
     variance = weights @ (x - center) ** 2

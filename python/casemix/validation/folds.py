@@ -1,4 +1,4 @@
-"""Who trains and who is tested. No patient is ever on both sides."""
+"""Splits a cohort into training and test rows. No patient is in both."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +60,7 @@ def _test_fold(refitter: Refitter, task: tuple[NDArray, int]) -> LogOdds:
 
 
 def _by_facility(cohort: Cohort, folds: int) -> NDArray:
-    """A fold for each facility; too many are dealt into `folds` groups, largest first. Unknown ones train."""
+    """A fold for each facility, or if they are many, `folds` groups of like size. Rows with no facility only train."""
     sizes = cohort.facility.value_counts().drop("", errors="ignore").sort_values(ascending=False, kind="stable")
     names = sizes.index[sizes > 0]
     if len(names) < 2:

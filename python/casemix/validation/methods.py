@@ -12,7 +12,7 @@ from casemix.fitting.spec import Spec
 from casemix.validation.bootstrap import bootstrap
 from casemix.validation.folds import hold_out
 from casemix.validation.refits import LogOdds, Progress, Refitter
-from casemix.validation.rows import KEY, Judged, calibration, information_criterion, other_scores, summaries
+from casemix.validation.rows import KEY, StepSample, calibration, information_criterion, other_scores, summaries
 
 BOOTSTRAP_REPLICATES = 1000
 
@@ -32,9 +32,9 @@ def validate(
 ) -> pd.DataFrame:
     """Rows of `step`, `subgroup`, `metric`, `value`, `lower_bound` and `upper_bound`; see docs/validation.md.
 
-    just_fitted: `fit` is of this very cohort, so it has not seen the holdout. Other rows give another holdout.
+    just_fitted: `fit` was made on this cohort, so its holdout can be reused. If the rows have changed, it refits.
     replicates: resamples for `bootstrap`, or repeats of `k_fold`.
-    benchmarks: n rows of other scores to judge on the same rows. Higher means more risk, and NaN unknown.
+    benchmarks: n rows of other scores to evaluate on the same rows. Higher means more risk, and NaN unknown.
     """
     refitter = Refitter(spec, cohort, fit)
     if method in ("apparent", "bootstrap"):
@@ -47,10 +47,10 @@ def validate(
     if method == "bootstrap":
         parts = bootstrap(refitter, steps, repeats[0], replicates or BOOTSTRAP_REPLICATES, on_progress)
     else:
-        parts = [_judge(step, repeats, in_sample=method == "apparent") for step in steps]
+        parts = [_evaluate_step(step, repeats, in_sample=method == "apparent") for step in steps]
     if method == "apparent":
         for step in steps:
-            criterion = information_criterion(fit, step.step, step.outcome, step.own(repeats[0]))
+            criterion = information_criterion(fit, step.step, step.outcome, step.step_log_odds(repeats[0]))
             parts.append(step.table([("overall", [criterion])]))
     if benchmarks is not None:
         parts += [step.table(other_scores(step, benchmarks)) for step in steps]
@@ -64,11 +64,11 @@ def held_out_log_odds(
     return hold_out(Refitter(spec, cohort, fit), method, folds, 1, on_progress)[0]
 
 
-def _reportable_steps(refitter: Refitter, log_odds: LogOdds) -> list[Judged]:
+def _reportable_steps(refitter: Refitter, log_odds: LogOdds) -> list[StepSample]:
     cohort = refitter.cohort
     reached = [(step, np.flatnonzero(~np.isnan(log_odds[step.number]))) for step in refitter.spec.steps]
     if reportable := [
-        Judged.of(step, rows, cohort, refitter.fit)
+        StepSample.of(step, rows, cohort, refitter.fit)
         for step, rows in reached
         if step.number > 0 and fewest(cohort.outcome[rows]) >= MIN_COUNT
     ]:
@@ -79,7 +79,7 @@ def _reportable_steps(refitter: Refitter, log_odds: LogOdds) -> list[Judged]:
     )
 
 
-def _judge(step: Judged, repeats: list[LogOdds], in_sample: bool) -> pd.DataFrame:
+def _evaluate_step(step: StepSample, repeats: list[LogOdds], in_sample: bool) -> pd.DataFrame:
     """The mean of the repeats' metrics (a mean of their risks would flatter), and the first one's tables."""
     tables = (step.table(summaries(step, log_odds, in_sample)) for log_odds in repeats)
     metrics = pd.concat(tables).groupby(KEY, sort=False)

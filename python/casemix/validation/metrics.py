@@ -4,15 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
 from scipy.special import entr
 
 from casemix.errors import CasemixError
+from casemix.fitting.discrimination import concordance, hanley_mcneil_error, placements
+from casemix.fitting.logistic import Z
 from casemix.validation.calibration import calibration_in_the_large, calibration_line, finite_log_odds, smooth
-from casemix.validation.calibration_tables import TAIL, hosmer_lemeshow, poisson_interval
-from casemix.validation.discrimination import concordance, hanley_mcneil_error, placements
+from casemix.validation.calibration_tables import hosmer_lemeshow, poisson_interval
 
-Z = stats.norm.isf(TAIL)
 CONFUSION_CELLS = ("true_positives", "false_positives", "false_negatives", "true_negatives")
 CONFUSION_RATES = ("accuracy", "precision", "recall", "false_alarm_rate")
 

@@ -20,7 +20,7 @@ WORKER_BYTES, WORKER_BYTES_PER_ROW = 150e6, 400
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
-LogOdds = dict[int, NDArray]  # for each step, (n,), NaN where a row is not judged
+LogOdds = dict[int, NDArray]  # for each step, (n,), NaN where a row is not evaluated
 
 
 class Refitter:

@@ -43,8 +43,8 @@ Section = tuple[str, list[Metric]]  # a subgroup and its metrics
 
 
 @dataclass(frozen=True)
-class Judged:
-    """The rows that one step is judged on.
+class StepSample:
+    """The rows that one step is evaluated on.
 
     rows: their places in the cohort; `outcome` is theirs.
     groups: the places among them of each facility and stratum that is large enough to show.
@@ -65,10 +65,10 @@ class Judged:
             groups |= _large_groups("stratum", outcome, strata)
         return cls(step.number, rows, outcome, groups)
 
-    def own(self, log_odds: LogOdds) -> NDArray:
+    def step_log_odds(self, log_odds: LogOdds) -> NDArray:
         return log_odds[self.step][self.rows]
 
-    def base(self, log_odds: LogOdds) -> NDArray | None:
+    def base_log_odds(self, log_odds: LogOdds) -> NDArray | None:
         """The log odds that this step is meant to improve on, if any."""
         return log_odds[0][self.rows] if self.step == 1 and 0 in log_odds else None
 
@@ -78,17 +78,17 @@ class Judged:
         return pd.DataFrame(rows, columns=COLUMNS).astype({"value": float})
 
 
-def summaries(judged: Judged, log_odds: LogOdds, in_sample: bool) -> Iterator[Section]:
+def summaries(sample: StepSample, log_odds: LogOdds, in_sample: bool) -> Iterator[Section]:
     """Every metric overall, the gain over a base risk, and the main metrics of each group."""
-    outcome, risk = judged.outcome, expit(judged.own(log_odds))
+    outcome, risk = sample.outcome, expit(sample.step_log_odds(log_odds))
     overall = evaluate(outcome, risk, in_sample=in_sample)
     if any(metric.name in CONFUSION_CELLS and metric.value < MIN_COUNT for metric in overall):
         overall = [metric for metric in overall if metric.name not in CONFUSION_CELLS + CONFUSION_RATES]
     yield "overall", overall
-    if (base := judged.base(log_odds)) is not None:
+    if (base := sample.base_log_odds(log_odds)) is not None:
         base_c = c_statistics(outcome, base)[0]._replace(name="base_c_statistic")
         yield "overall", [base_c, *compare(outcome, expit(base), risk)]
-    for name, at in judged.groups.items():
+    for name, at in sample.groups.items():
         yield name, [metric for metric in evaluate(outcome[at], risk[at]) if metric.name in SUBGROUP_METRICS]
 
 
@@ -98,21 +98,21 @@ def information_criterion(fit: Fit, step: int, outcome: NDArray, log_odds: NDArr
     return Metric("aic", aic(outcome, expit(log_odds), estimates.ne(0).sum()))
 
 
-def calibration(judged: Judged, log_odds: LogOdds) -> Iterator[Section]:
+def calibration(sample: StepSample, log_odds: LogOdds) -> Iterator[Section]:
     """Observed against expected by decile and by band, and the calibration curve."""
-    risk = expit(judged.own(log_odds))
+    risk = expit(sample.step_log_odds(log_odds))
     for kind, tabulate in (("decile", by_decile), ("band", by_band)):
-        for name, row in tabulate(judged.outcome, risk, MIN_COUNT).iterrows():
+        for name, row in tabulate(sample.outcome, risk, MIN_COUNT).iterrows():
             totals = [Metric(column, row[column]) for column in ("n", "events", "expected", "mean_risk")]
             rate = Metric("observed_rate", row.observed_rate, row.lower_bound, row.upper_bound)
             yield f"{kind}:{name}", [*totals, rate]
-    for at, smoothed in curve(judged.outcome, risk).items():
+    for at, smoothed in curve(sample.outcome, risk).items():
         yield f"curve:{at:g}", [Metric("observed_rate", smoothed)]
 
 
-def other_scores(judged: Judged, scores: pd.DataFrame) -> Iterator[Section]:
-    for name, score in scores.iloc[judged.rows].astype(float).items():
-        outcome = judged.outcome[score.notna().to_numpy()]
+def other_scores(sample: StepSample, scores: pd.DataFrame) -> Iterator[Section]:
+    for name, score in scores.iloc[sample.rows].astype(float).items():
+        outcome = sample.outcome[score.notna().to_numpy()]
         if fewest(outcome) >= MIN_COUNT:
             yield f"score:{name}", c_statistics(outcome, score.dropna().to_numpy())
 

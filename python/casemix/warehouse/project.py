@@ -17,11 +17,11 @@ from dbt.cli.main import dbtRunner
 from dbt_common.events.base_types import EventMsg
 from dbt_common.exceptions import DbtBaseException
 
-from casemix.errors import CasemixError
+from casemix.errors import CasemixError, without_values
 from casemix.files.settings import read_mapping
 from casemix.storage.wiring import wire_seed
 from casemix.terminal import stage
-from casemix.warehouse.failures import explained, without_values
+from casemix.warehouse.failures import explained
 from casemix.warehouse.frames import read_frame
 
 # dbt's log file would keep a warehouse's errors, with the rows that they quote.

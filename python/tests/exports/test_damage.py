@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from casemix.demo.hospitals import simulate
 from casemix.errors import CasemixError
-from casemix.files.macros import Macros
 from casemix.files.reader import load_table
 from support.consumer import SCORES
+from support.macros import Macros
 
 pytestmark = pytest.mark.slow_on_postgres
 

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from casemix.commands.inputs import find_inputs
 from casemix.errors import CasemixError
 from casemix.files.reader import load_table
-from casemix.files.tables import find_inputs
 
 CLEAN = "encounter_id,code,note\n007,042,Zoë\n#8,1e5,\n9,Secret,x\n"
 ROWS = [("encounter_id", "code", "note"), ("007", "042", "Zoë"), ("#8", "1e5", None), ("9", "Secret", "x")]

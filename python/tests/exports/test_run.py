@@ -12,9 +12,11 @@ import yaml
 from scipy.special import expit
 from statsmodels.api import Logit
 
+from casemix.commands.inputs import PRESET_FILES, TABLES
 from casemix.errors import CasemixError
 from casemix.storage.models import SEED, ModelStore
 from support.consumer import casemix
+from support.macros import Macros
 
 FACILITIES = ['St Mary\'s "East"', "Hôtel\\Dieu, 5%", "{{ 1 // 0 }} {% x", "=1+1;[bold]"]
 WARD, FRAILTY = 'Ward\'s "{{ name }}"', "Fragilité \\ %s"
@@ -156,5 +158,20 @@ def test_no_stays_is_a_clear_error(stays, tmp_path):
 
 @pytest.mark.parametrize("name", ["casemix_lookback_day", "lookback_days", "CASEMIX_LOOKBACK_DAYS"])
 def test_a_misspelt_var_is_refused(tmp_path, name):
+    (tmp_path / "encounters.csv").write_text("encounter_id\n1\n")
     status, output = run(tmp_path, tmp_path / "out", **{name: 365})
     assert (status, "Did you mean casemix_lookback_days?" in output) == (1, True)
+
+
+def test_pins_that_are_no_mapping_are_refused(tmp_path):
+    (tmp_path / "encounters.csv").write_text("encounter_id\n1\n")
+    status, output = run(tmp_path, tmp_path / "out", casemix_model_versions=["v1"])
+    assert (status, "casemix_model_versions must be a mapping" in output) == (1, True), output
+
+
+def test_a_run_looks_for_the_files_that_the_package_reads():
+    macros = Macros(duckdb.connect())
+    assert set(TABLES) == set(macros.contract())
+    queries = {name: preset().get("tables", {}).values() for name, preset in macros.presets().items()}
+    reads = {name: [file for query in own for file in query["reads"]] for name, own in queries.items()}
+    assert {name: tuple(dict.fromkeys(files)) for name, files in reads.items() if files} == PRESET_FILES

@@ -9,8 +9,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from casemix.commands.workspace import DATABASE, draft_of, require_apart
 from casemix.errors import CasemixError
-from casemix.files.workspace import DATABASE, draft_of, require_apart
 from support.consumer import REPOSITORY, casemix
 
 OUTPUTS = ["seeds/casemix/fitted.csv", "dbt_packages/casemix/macro.sql", "dbt_project.yml", "report.html"]
@@ -18,7 +18,7 @@ OUTPUTS = ["seeds/casemix/fitted.csv", "dbt_packages/casemix/macro.sql", "dbt_pr
 KILLER = """
 import itertools, os, shutil, signal, sys
 from pathlib import Path
-from casemix.files.workspace import draft_of
+from casemix.commands.workspace import draft_of
 
 for fatal in itertools.count():
     out = Path(shutil.copytree("old", f"killed/{fatal}"))

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 import yaml
 
+from casemix.commands.inputs import find_inputs
 from casemix.errors import CasemixError
-from casemix.files.tables import find_inputs
 from casemix.warehouse.project import Project
 from support.consumer import REPOSITORY, SHARED_DATA, STAGING, casemix, needs_shared_data, table
 

@@ -83,7 +83,7 @@ def counted(built):
     )
 
 
-def judged(peers):
+def with_limits(peers):
     """Spiegelhalter's limits and the exact test, for facilities that are compared with each other."""
     o, e = peers["observed"].to_numpy(float), peers["expected"].to_numpy(float)
     z, w, n = 2 * (np.sqrt(o) - np.sqrt(e)), 4 * e, len(peers)
@@ -108,7 +108,7 @@ def assert_compared(table, stays, peers):
         .groupby(keys)
         .agg(encounters=("observed", "size"), observed=("observed", "sum"), expected=("predicted_risk", "sum"))
     )
-    wanted = pd.concat(judged(rows) for _, rows in cells.groupby(keys[:-1]))
+    wanted = pd.concat(with_limits(rows) for _, rows in cells.groupby(keys[:-1]))
     found = with_period(table).fillna({"facility_id": "?", "outlier": "?"}).set_index(keys).sort_index()
     pd.testing.assert_frame_equal(found[wanted.columns], wanted, check_dtype=False, check_index_type=False, rtol=1e-8)
     return wanted

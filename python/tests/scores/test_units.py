@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from casemix.files.macros import Macros
 from support.consumer import REPOSITORY
+from support.macros import Macros
 
 AMOUNTS = {
     "10*3": ["K", "Thou", "10^3", "x10E3", "10³", "\xd7 10(3)", "10**3", "1000", "10*3{cells}"],

@@ -10,7 +10,7 @@ from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 from casemix.errors import CasemixError
-from casemix.validation.discrimination import hanley_mcneil_error
+from casemix.fitting.discrimination import hanley_mcneil_error
 from casemix.validation.metrics import aic, compare, concordance, evaluate, fit_to_outcome
 
 pytestmark = pytest.mark.filterwarnings("error")

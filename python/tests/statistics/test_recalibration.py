@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from casemix.errors import CannotFit
 from casemix.fitting.fitted import INTERCEPT, Fit
-from casemix.fitting.recalibration import recalibrate
+from casemix.validation.recalibration import recalibrate
 
 FIT = Fit(
     pd.DataFrame(

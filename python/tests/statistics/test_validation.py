@@ -155,7 +155,7 @@ def test_many_facilities_are_grouped_and_an_unknown_one_is_never_tested(faciliti
     assert (pd.Series(assigned).groupby(names).nunique() == 1).all()
 
 
-def test_a_model_with_a_holdout_is_judged_on_it_and_apparently_on_the_rest():
+def test_a_model_with_a_holdout_is_evaluated_on_it_and_apparently_on_the_rest():
     spec, test = replace(SPEC, holdout=0.5), COHORT.patient_ranks() < 0.5
     for method, rows in (("split", test), ("apparent", ~test)):
         expected = roc_auc_score(COHORT.outcome[rows], regression(~test)[rows])
@@ -210,7 +210,7 @@ def test_a_base_step_is_reported_only_as_what_step_one_gains_on(method):
     assert found["c_statistic_gain"] == approx(found["c_statistic"] - found["base_c_statistic"])
 
 
-def test_each_step_and_other_score_is_judged_on_the_rows_that_reached_the_step():
+def test_each_step_and_other_score_is_evaluated_on_the_rows_that_reached_the_step():
     reached, score = (ROWS.noise > -0.5).to_numpy(), ROWS.b.where(ROWS.a < 1)
     steps = Step((Term("a"),)), Step((Term("b"),), number=2, cumulative=True)
     benchmarks = pd.DataFrame({"points": score, "absent": np.nan})

@@ -1,4 +1,4 @@
-"""Which of a folder's files become which tables."""
+"""The inputs of `casemix run`: which of a folder's files become which tables."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -6,24 +6,27 @@ from typing import Any
 
 import duckdb
 
-from casemix.errors import CasemixError
-from casemix.files.macros import Macros
+from casemix.errors import CasemixError, without_values
 from casemix.files.reader import SPREADSHEETS, load_table
 from casemix.terminal import say
-from casemix.warehouse.failures import without_values
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet")
 SCHEMA = "inputs"
+# The files must be chosen before there is a dbt project to ask. A test holds these two equal to the package's.
+TABLES = ("encounters", "diagnoses", "procedures", "labs", "surgeries", "vitals")
+# What each preset reads, its stays first. The rest of such a folder is large, and is left alone.
+PRESET_FILES = {
+    "mimic_iv": ("admissions", "patients", "services", "diagnoses_icd", "procedures_icd", "labevents"),
+    "tuva": ("encounter", "patient", "condition", "procedure", "lab_result"),
+}
 
 
 def find_inputs(folder: Path, variables: dict[str, Any]) -> tuple[dict[str, Path], dict[str, Any]]:
     """The file to load under each name, and the variables with each input pointed at its file."""
     if not folder.is_dir():
         raise CasemixError(f"{folder} is not a folder. Name the folder that holds encounters.csv and the rest.")
-    macros = Macros(duckdb.connect())
-    tables, layouts = list(macros.contract()), _preset_files(macros)
-    named = {table: variables[f"casemix_{table}"] for table in tables if variables.get(f"casemix_{table}") is not None}
-    paths = _by_name(folder.iterdir(), set(tables) - set(named))
+    named = {table: variables[f"casemix_{table}"] for table in TABLES if variables.get(f"casemix_{table}") is not None}
+    paths = _by_name(folder.iterdir(), set(TABLES) - set(named))
     paths |= {table: _named_file(folder, table, name) for table, name in named.items() if name is not False}
 
     files: dict[str, Path] = {}
@@ -34,16 +37,16 @@ def find_inputs(folder: Path, variables: dict[str, Any]) -> tuple[dict[str, Path
         files[name] = path
         pointers[f"casemix_{table}"] = f"{{{{ source('{SCHEMA}', '{name}') }}}}"
 
-    if published := layouts.get(str(variables.get("casemix_preset"))):
-        files |= _by_name([*folder.iterdir(), *folder.glob("*/*")], set(published))
+    if preset_files := PRESET_FILES.get(str(variables.get("casemix_preset"))):
+        files |= _by_name([*folder.iterdir(), *folder.glob("*/*")], set(preset_files))
         pointers["casemix_preset_schema"] = SCHEMA
-    stays = published[0] if published else "encounters"
+    stays = preset_files[0] if preset_files else "encounters"
     if "encounters" not in paths and stays not in files:
         raise CasemixError(
             f"{folder} has no {stays} file, such as {stays}.csv or {stays}.parquet. Name another with "
-            f"casemix_encounters, or set casemix_preset to the layout of the folder: {', '.join(layouts)}."
+            f"casemix_encounters, or set casemix_preset to the layout of the folder: {', '.join(PRESET_FILES)}."
         )
-    if not published:
+    if not preset_files:
         _mention_unread(set(folder.iterdir()) - set(files.values()))
     return files, variables | pointers
 
@@ -52,12 +55,6 @@ def _mention_unread(paths: Iterable[Path]) -> None:
     """A run would otherwise succeed without a misnamed table, such as diagnosis.csv."""
     if names := sorted(path.name for path in paths if path.name.lower().endswith(SUFFIXES + SPREADSHEETS)):
         say(f"Not read: {', '.join(names)}. To use a file, name it for its table, as in diagnoses.csv or labs.csv.")
-
-
-def _preset_files(macros: Macros) -> dict[str, list[str]]:
-    """What each preset reads, its stays first. The rest of such a folder is large, and is left alone."""
-    queries = {name: preset().get("tables") for name, preset in macros.presets().items()}
-    return {name: [file for query in own.values() for file in query["reads"]] for name, own in queries.items() if own}
 
 
 def _by_name(paths: Iterable[Path], names: set[str]) -> dict[str, Path]:

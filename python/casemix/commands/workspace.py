@@ -10,9 +10,9 @@ import duckdb
 import yaml
 from filelock import FileLock, Timeout
 
+from casemix.commands.inputs import SCHEMA
 from casemix.errors import CasemixError, writing_to
 from casemix.files.settings import read_mapping
-from casemix.files.tables import SCHEMA
 from casemix.storage.atomic import write_atomically
 from casemix.warehouse.failures import LOCKED, explained
 from casemix.warehouse.package import PACKAGE_COPY, copy_package
@@ -96,7 +96,7 @@ def write_project(folder: Path, tables: list[str], variables: dict[str, Any]) ->
 
 
 def own_profile(folder: Path) -> Path | None:
-    """The folder, if a run wrote its profile. One from casemix 0.1 is mended: it has the path where the run was."""
+    """The folder, if a run wrote its profile. casemix 0.1 wrote an absolute path there, which is made relative."""
     path = folder / "profiles.yml"
     if not (path.is_file() and path.read_bytes().startswith(HEADER.strip().encode())):
         return None

@@ -1,10 +1,11 @@
-"""Calls the package's macros on a DuckDB connection without dbt, for work that needs their SQL and no project."""
+"""Renders the package's macros as DuckDB's SQL, so that `evaluate` and `import` read a file as a build would.
 
-import datetime
+It is for macros that only write SQL. They see no var and can run no query: for those, use Project.macro.
+"""
+
 import re
 from collections.abc import Callable
 from functools import cache, partial
-from types import SimpleNamespace
 from typing import Any, NoReturn
 
 import duckdb
@@ -20,19 +21,14 @@ MACRO = re.compile(r"\{%-? macro (\w+)\(.*?endmacro -?%\}", re.DOTALL)
 class Macros:
     """Macros(database).literal("x") is casemix.literal('x'). A ref() is the table of that name."""
 
-    def __init__(self, database: duckdb.DuckDBPyConnection, variables: dict[str, Any] | None = None) -> None:
+    def __init__(self, database: duckdb.DuckDBPyConnection) -> None:
         self._database = database
         self._context = {
             "casemix": self,
             "return": _return,
-            "zip": zip,
-            "var": (variables or {}).get,
+            "var": lambda _name, default=None: default,
             "ref": lambda _package, name: name,
-            "execute": True,
-            "graph": {},
-            "model": {"package_name": "casemix", "resource_type": "macro"},
-            "modules": {"re": re, "datetime": datetime},
-            "run_query": self._run_query,
+            "modules": {"re": re},
             "exceptions": {"raise_compiler_error": _fail},
             "adapter": {
                 "dispatch": lambda name, _package: getattr(self, f"duckdb__{name}"),
@@ -46,10 +42,6 @@ class Macros:
         macro = partial(_call, vars(_template(name).make_module(self._context))["exported"])
         setattr(self, name, macro)
         return macro
-
-    def _run_query(self, sql: str) -> SimpleNamespace:
-        result = self._database.sql(sql)
-        return SimpleNamespace(column_names=result.columns, rows=result.fetchall())
 
     def _columns(self, sql: str) -> list[dict[str, str]]:
         return [{"name": name, "dtype": str(kind)} for name, kind, *_ in self._database.execute(sql).description]
