@@ -1,26 +1,29 @@
-{# Each facility's ratio in each period, judged against the facilities that share the model and the `within` columns.
-   `months` has those columns, facility_id, month_start and the additive columns. #}
+{# Each facility's ratio in each period, compared with the facilities that share the model and the `within` columns.
+   `months` has those columns, facility_id, month_start and those of additive_columns(). #}
 {% macro compare_facilities(months, within=[]) %}
     {%- set peers = (['model_name'] + within) | join(', ') %}
     {%- set period_peers = peers ~ ', period_grain, period_start' %}
+    {%- set over_peers = 'over (partition by ' ~ period_peers ~ ')' %}
     with summed as ({{ casemix.period_totals(
         months, peers ~ ', facility_id',
         counts=['encounters', 'observed', 'transfers', 'observed_without_transfers'],
         amounts=['expected', 'expected_without_transfers'],
     ) }}),
 
-    -- Transfers are survivors, so leaving them out raises every ratio. The scale takes out the rise that peers share.
-    {%- set total = 'sum(case when transfers is not null then {} end) over (partition by ' ~ period_peers ~ ')' %}
+    -- Transfers are survivors, so leaving them out raises every ratio. transfer_scale undoes the average rise.
     cells as (
         select
             *,
-            {{ total.format('expected_without_transfers') }} / nullif({{ total.format('expected') }}, 0)
-            * {{ total.format('observed') }} / nullif({{ total.format('observed_without_transfers') }}, 0) as transfer_scale
+            sum(case when transfers is not null then expected_without_transfers end) {{ over_peers }}
+            / nullif(sum(case when transfers is not null then expected end) {{ over_peers }}, 0)
+            * sum(case when transfers is not null then observed end) {{ over_peers }}
+            / nullif(sum(case when transfers is not null then observed_without_transfers end) {{ over_peers }}, 0)
+                as transfer_scale
         from summed
         where period_grain = 'all' or period_start is not null
     ),
 
-    dispersed as ({{ casemix.with_overdispersion('cells', period_peers) }}),
+    with_dispersion as ({{ casemix.with_overdispersion('cells', period_peers) }}),
 
     measured as (
         select
@@ -28,7 +31,7 @@
             {{ casemix.cast_to('double', 'observed') }} as deaths,
             {{ casemix.ratio_columns() }},
             {{ casemix.funnel_limit_columns() }}
-        from dispersed
+        from with_dispersion
     )
 
     select
@@ -48,7 +51,7 @@
         measured.ratio_lower,
         measured.ratio_upper,
         measured.ratio * totals.reference_rate as standardized_rate,
-        -- The limits alone would flag tiny hospitals as good.
+        -- The limits are approximate, and alone would flag a tiny hospital with no deaths. So an exact test must agree.
         {% set outlier -%}
         case when ratio > limit_998_upper or ratio < limit_998_lower then
             case when {{ casemix.log_poisson_tail('deaths', 'expected') }} < ln(0.001) then

@@ -1,5 +1,5 @@
-{# The columns of casemix__encounters that get ratios of their own. Users also pass through measurements for their
-   models, so unless casemix_dimensions names them, these are the first 10 that have at most 1,000 values. #}
+{# The columns of casemix__encounters that get ratios of their own. Unless casemix_dimensions names them, they are
+   the first 10 passed-through columns with at most 1,000 values, which leaves out measurements such as a lactate. #}
 {% macro dimensions() %}
     {% set encounters = ref('casemix', 'casemix__encounters') %}
     {% set named = casemix.setting('dimensions') %}

@@ -1,4 +1,4 @@
-{# The columns that may be summed, from counted stays joined to `encounters`. #}
+{# The measures that can be summed again later. The query must have counted stays as `stays`, joined to `encounters`. #}
 {% macro additive_columns() -%}
     {%- set transferred = 'when encounters.transferred_out then' -%}
     count(*) as encounters,
@@ -51,7 +51,8 @@
 {%- endmacro %}
 
 
-{# Whether the discharges of int_casemix__model_totals, as `totals`, span a period from its first day to its last. #}
+{# Whether a period lies wholly between a model's first and last discharge.
+   The query must join int_casemix__model_totals as `totals`. #}
 {% macro is_complete(grain, period_start) -%}
     coalesce(
         {{ period_start }} >= totals.first_date

@@ -1,21 +1,23 @@
 {# docs/publishing.md gives the rules, and why they hold. #}
 
 
-{# Zeros are hidden too: if they were shown, five hidden cells that sum to 5 would each be known. #}
+{# Primary suppression: whether a cell has enough deaths and enough survivors to be shown.
+   Zeros are hidden too. If they were shown, five hidden cells that sum to 5 would each be known to be 1. #}
 {% macro is_large(observed='observed', encounters='encounters') -%}
     {%- set fewest = casemix.setting('suppress_below') if casemix.setting('suppress_below') > 1 else 0 -%}
     ({{ observed }} >= {{ fewest }} and {{ encounters }} - {{ observed }} >= {{ fewest }})
 {%- endmacro %}
 
 
-{# Whether a cell can be shown, given that the sum of the cells that share its `whole` columns is public.
-   Small cells are hidden, as are those with a null `name`. So is one more, the first by `least_missed`, if
-   together they are still small, or if their sum says that each is as large as a small cell can be. #}
-{% macro can_show(whole, name, least_missed='encounters') -%}
+{# Whether a cell can be shown, when the total of the cells that share its `parent` columns is public.
+   Small cells are hidden, and so are those with a null `name`. Subtraction then gives the sum of the hidden cells.
+   Complementary suppression hides one more, the first in the order `hide_first`, if that sum is itself small,
+   or is so high that each hidden cell must hold the largest small count. #}
+{% macro can_show(parent, name, hide_first='encounters') -%}
     {%- set largest_small = casemix.setting('suppress_below') - 1 -%}
-    {%- set fit = '(' ~ name ~ ' is not null and ' ~ casemix.is_large() ~ ')' -%}
-    {%- set hidden = 'sum(case when ' ~ fit ~ ' then 0 else {} end) over (partition by ' ~ whole ~ ')' -%}
-    {{ fit }} and (
+    {%- set is_safe %}({{ name }} is not null and {{ casemix.is_large() }}){% endset -%}
+    {%- set hidden %}sum(case when {{ is_safe }} then 0 else {} end) over (partition by {{ parent }}){% endset -%}
+    {{ is_safe }} and (
         {{ hidden.format(1) }} = 0
         or (
             {{ casemix.is_large(hidden.format('observed'), hidden.format('encounters')) }}
@@ -25,18 +27,19 @@
             {%- endif %}
         )
         or row_number() over (
-            partition by {{ whole }} order by case when {{ fit }} then 0 else 1 end, {{ least_missed }}, {{ name }}
+            partition by {{ parent }} order by case when {{ is_safe }} then 0 else 1 end, {{ hide_first }}, {{ name }}
         ) > 1
     )
 {%- endmacro %}
 
 
-{# A count that is no part of the published sums but may overlap them: rounded, and null if small. #}
-{% macro blurred(count) -%}
+{# A count rounded to a multiple of the threshold, or null if it is small. This is for counts that overlap the
+   published cells, such as transfers: if they were exact, a subtraction could give a hidden cell away. #}
+{% macro rounded_count(count) -%}
     {%- set step = [casemix.setting('suppress_below'), 1] | max -%}
     case
         when {{ count }} = 0 or {{ count }} >= {{ step }}
-            then {{ casemix.cast_to('bigint', step ~ ' * floor(' ~ casemix.cast_to('double', count) ~ ' / ' ~ step ~ ' + 0.5)') }}
+            then cast({{ step }} * floor({{ casemix.cast_to('double', count) }} / {{ step }} + 0.5) as {{ casemix.dialect().types.bigint }})
     end
 {%- endmacro %}
 

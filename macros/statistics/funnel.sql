@@ -1,5 +1,5 @@
 {# The rows of `cells`, with how many `facilities` share their `peers` columns, and the `overdispersion` among
-   those (tau squared in Spiegelhalter 2005). Under 10 facilities it cannot be estimated, and is zero. #}
+   those (tau squared in Spiegelhalter 2005). It is zero where they are too few to estimate it. #}
 {% macro with_overdispersion(cells, peers) %}
     {%- set over_peers = 'over (partition by ' ~ peers ~ ')' %}
     with deviations as (
@@ -14,7 +14,7 @@
         from deviations
     ),
 
-    -- A percentile is the mean of its two neighbours, weighted by nearness.
+    -- Percentiles by linear interpolation between the two nearest ranks, since percentile_cont is not portable.
     percentiles as (
         select
             *,
@@ -36,12 +36,15 @@
     select
         *,
         case
-            when facilities >= 10 and facilities * phi > facilities - 1
+            when facilities >= {{ casemix.min_facilities_for_overdispersion() }} and facilities * phi > facilities - 1
                 then (facilities * phi - (facilities - 1)) / nullif(weights - squared_weights / weights, 0)
             else 0
         end as overdispersion
     from moments
 {% endmacro %}
+
+
+{% macro min_facilities_for_overdispersion() %}{{ return(10) }}{% endmacro %}
 
 
 {# The four limits for a ratio, as columns, from `expected` and `overdispersion`. #}

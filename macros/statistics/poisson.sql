@@ -7,6 +7,13 @@
 {%- endmacro %}
 
 
+{# Observed and expected deaths per stay, as two columns. #}
+{% macro rate_columns(cells) -%}
+    {{ casemix.cast_to('double', cells ~ '.observed') }} / nullif({{ cells }}.encounters, 0) as observed_rate,
+    {{ cells }}.expected / nullif({{ cells }}.encounters, 0) as expected_rate
+{%- endmacro %}
+
+
 {% macro _byar(count, sign) -%}
     {{ count }} * power(1 - 1 / (9 * {{ count }}) {{ sign }} {{ casemix.normal_quantiles()['95'] }} / (3 * sqrt({{ count }})), 3)
 {%- endmacro %}
@@ -20,21 +27,25 @@
 {# The log of the Poisson chance of `o` or more where o > e, and of `o` or fewer where o < e. Both are doubles.
    A tail is the chance of `o` itself times a continued fraction of the incomplete gamma function. Near a tail of
    0.001, twelve terms give six digits however large the counts are, where a sum would need thousands. #}
-{% macro log_poisson_tail(o, e) %}
-    {% set above = namespace(sql=o ~ ' - ' ~ e ~ ' + 12') %}
-    {% set below = namespace(sql=e ~ ' - ' ~ o ~ ' + 24') %}
-    {% for n in range(12, 0, -1) %}
-        {% set above.sql = '{o} - {e} + {0} + {1} * {e} / ({2})'.format(n - 1, n, above.sql, o=o, e=e) %}
-        {% set below.sql = '{e} - {o} + 2 * {0} + {1} * greatest({o} - {0}, 0) / ({2})'.format(n - 1, n, below.sql, o=o, e=e) %}
-    {% endfor %}
-    {{ return(
-        '({o} * ln({e}) - {e} - {0} + ln(case when {o} > {e} then {o} / ({1}) else {e} / ({2}) end))'
-        .format(casemix._log_factorial(o), above.sql, below.sql, o=o, e=e)
-    ) }}
-{% endmacro %}
+{% macro log_poisson_tail(o, e) -%}
+    (
+        {{ o }} * ln({{ e }}) - {{ e }} - {{ casemix._log_factorial(o) }} + ln(case
+            when {{ o }} > {{ e }} then {{ o }} / (
+                {%- for n in range(12) %}
+                {{ o }} - {{ e }} + {{ n }} + {{ n + 1 }} * {{ e }} / (
+                {%- endfor %} {{ o }} - {{ e }} + 12 {{ ')' * 12 }}
+            )
+            else {{ e }} / (
+                {%- for n in range(12) %}
+                {{ e }} - {{ o }} + {{ 2 * n }} + {{ n + 1 }} * greatest({{ o }} - {{ n }}, 0) / (
+                {%- endfor %} {{ e }} - {{ o }} + 24 {{ ')' * 12 }}
+            )
+        end)
+    )
+{%- endmacro %}
 
 
-{# Stirling's series, taken three steps up so that it holds down to zero. #}
+{# Stirling's series is poor near zero, so this takes ln((n + 3)!) and then divides out the last three factors. #}
 {% macro _log_factorial(n) -%}
     {%- set m = '(' ~ n ~ ' + 3)' -%}
     (

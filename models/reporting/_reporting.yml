@@ -58,7 +58,7 @@ models:
 
   - name: casemix__facility_mortality
     description: >-
-      One row per model, facility and period, judged against the other facilities in that period. Small counts are not
+      One row per model, facility and period, compared with the other facilities in that period. Small counts are not
       suppressed.
     config: *aggregate
     columns:
@@ -136,7 +136,7 @@ models:
 
   - name: casemix__dimension_mortality
     description: >-
-      One row per model, facility, dimension, value and period, judged against the other facilities that have the value
+      One row per model, facility, dimension, value and period, compared with the other facilities that have the value
       in that period. Small counts are not suppressed.
     config: *aggregate
     columns:
@@ -270,6 +270,14 @@ models:
       - *ratio_lower
       - *ratio_upper
       - *standardized_rate
+      - &observed_rate
+        name: observed_rate
+        data_type: *double
+        description: Observed deaths per stay.
+      - &expected_rate
+        name: expected_rate
+        data_type: *double
+        description: Expected deaths per stay.
       - *outlier
       - *limit_95_lower
       - *limit_95_upper
@@ -294,6 +302,8 @@ models:
       - *ratio
       - *ratio_lower
       - *ratio_upper
+      - *observed_rate
+      - *expected_rate
 
   - name: casemix__published_funnel
     description: Points along the lead model's funnel limits, for drawing them.
@@ -308,6 +318,9 @@ models:
       - *limit_95_upper
       - *limit_998_lower
       - *limit_998_upper
+      - name: allows_for_overdispersion
+        data_type: boolean
+        description: False if the facilities are too few to estimate it, so that these are Poisson limits.
 
   - name: casemix__published_groups
     description: One row per diagnosis group under the lead model, over all facilities and time.
@@ -341,6 +354,14 @@ models:
       - *ratio
       - *ratio_lower
       - *ratio_upper
+      - *observed_rate
+      - *expected_rate
+      - name: observed_rate_lower
+        data_type: *double
+        description: The lower end of the observed rate's 95% Poisson interval.
+      - name: observed_rate_upper
+        data_type: *double
+        description: The upper end of that interval.
       - name: sensitivity
         data_type: *double
         description: The share of deaths that are in this band or a higher one.
@@ -364,6 +385,9 @@ models:
       - name: encounters
         data_type: bigint
         description: The stays in the bin, rounded.
+      - name: share
+        data_type: *double
+        description: Their share of the stays in the score's published bins.
 
   - name: casemix__published_cohort
     description: The lead model's cohort flow, without small counts.
@@ -374,6 +398,12 @@ models:
       - name: encounters
         data_type: bigint
         description: The stays with this status; null if few.
+      - name: supplied
+        data_type: bigint
+        description: The sum of the counts that are shown, or 1 if none is. If any is withheld, the true total is higher.
+      - name: share
+        data_type: *double
+        description: Encounters over supplied.
 
   - name: casemix__published_quality
     description: casemix__data_quality with its counts rounded, since some of them count deaths.
@@ -416,6 +446,41 @@ models:
         data_type: string
         description: For an excess, the group.
 
+  - name: casemix__published_terms
+    description: >-
+      The main terms of each active model's last step: all that have points, or else the eight strongest, with scores
+      first and at most two of one variable.
+    config: *aggregate
+    columns:
+      - name: model_name
+        data_type: string
+        description: The model.
+      - name: place
+        data_type: integer
+        description: Counts the model's terms from the first to show.
+      - name: term
+        data_type: string
+        description: As in casemix__coefficients.
+      - name: points
+        data_type: integer
+        description: The term's points, if the model has points.
+      - name: odds_ratio
+        data_type: *double
+        description: Otherwise its odds ratio per unit, as the median over any strata.
+      - name: odds_ratio_lower
+        data_type: *double
+        description: The lower end of its 95% interval; null with several strata, or if it could rest on few deaths.
+      - name: odds_ratio_upper
+        data_type: *double
+        description: The upper end of that interval.
+      - name: strata
+        data_type: bigint
+        description: How many strata the step has.
+      - &suppress_below
+        name: suppress_below
+        data_type: integer
+        description: The value of casemix_suppress_below that the table was built with.
+
   - name: int_casemix__counted_stays
     description: One row per model and stay that was scored and has a known outcome.
     config:
@@ -455,9 +520,7 @@ models:
       - name: last_date
         data_type: date
         description: The latest discharge.
-      - name: suppress_below
-        data_type: integer
-        description: The value of casemix_suppress_below that the tables were built with.
+      - *suppress_below
       - name: is_lead
         data_type: boolean
         description: Whether this is the one model that is published and leads the report.
@@ -470,7 +533,8 @@ models:
       - *model_version
       - *facility_id
       - *discharge_date
-      - name: series
+      - &series
+        name: series
         data_type: string
         description: One key for model and facility, never null.
       - *encounters
@@ -489,6 +553,15 @@ models:
         data_type: *double
         description: The same sum, without this day.
 
+  - name: int_casemix__cusum_alarms
+    description: One row per alarm of the CUSUM.
+    config: *patient_level
+    columns:
+      - *series
+      - name: day_number
+        data_type: bigint
+        description: The day of the alarm, as in int_casemix__cusum_days.
+
   - name: int_casemix__named_facilities
     description: The facilities that are published by name.
     config: *aggregate
@@ -505,7 +578,7 @@ models:
       - *model_name
       - name: facility_id
         data_type: string
-        description: The facility. Null is the cover, which pools all whose periods are not published.
+        description: The facility. Null pools all whose periods are not published.
       - *period_grain
       - *period_start
       - name: is_shown
@@ -538,4 +611,4 @@ exposures:
       - ref('casemix__models')
       - ref('casemix__model_notes')
       - ref('casemix__model_metrics')
-      - ref('casemix__coefficients')
+      - ref('casemix__published_terms')

@@ -35,5 +35,6 @@ select
     model_name,
     expected,
     facilities,
-    {{ casemix.funnel_limit_columns() }}
+    {{ casemix.funnel_limit_columns() }},
+    facilities >= {{ casemix.min_facilities_for_overdispersion() }} as allows_for_overdispersion
 from points

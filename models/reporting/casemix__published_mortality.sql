@@ -28,13 +28,13 @@ pooled as (
 ),
 
 {% set columns = 'model_name, facility_id, period_grain, period_start, encounters, observed, expected' %}
-judged as (
+marked as (
     select {{ columns }}, {{ casemix.is_large() }} as is_shown from pooled
     union all
     select {{ columns }}, false as is_shown from facilities
     where facility_id is not null and facility_id not in (select named.facility_id from named)
     union all
-    -- The cover's own periods stay secret, unless it is all there is.
+    -- The periods of the pool (a null facility_id) protect the trend, so they stay hidden unless no facility is named.
     select {{ columns }}, is_shown from periods
     where period_grain <> 'all' and (facility_id is not null or (select count(*) from named) = 0)
 ),
@@ -49,7 +49,7 @@ suppressed as (
         case when is_shown then encounters end as encounters,
         case when is_shown then observed end as observed,
         case when is_shown then expected end as expected
-    from judged
+    from marked
 ),
 
 published as (
@@ -59,9 +59,9 @@ published as (
     from suppressed
 )
 
--- Limits and transfers are for all time only: by period they would be more equations in the hidden counts.
+-- Limits and transfers are for all time only. By period, they would help to solve for the hidden counts.
 {% set is_all_time = "compared.period_grain = 'all'" %}
-{% set transfers = casemix.blurred('compared.transfers') %}
+{% set transfers = casemix.rounded_count('compared.transfers') %}
 select
     published.model_name,
     totals.model_version,
@@ -77,6 +77,7 @@ select
     published.ratio_lower,
     published.ratio_upper,
     published.ratio * totals.published_rate as standardized_rate,
+    {{ casemix.rate_columns('published') }},
     compared.outlier,
     {% for limit in ['limit_95_lower', 'limit_95_upper', 'limit_998_lower', 'limit_998_upper'] %}
         case when {{ is_all_time }} then compared.{{ limit }} end as {{ limit }},

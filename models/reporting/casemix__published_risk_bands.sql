@@ -1,6 +1,6 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- Thin slices of log risk spare sorting the stays.
+-- Grouping the stays into thin slices of log risk is much faster than sorting them.
 with slices as (
     select
         model_name,
@@ -34,7 +34,7 @@ parts as (
     group by model_name, part
 ),
 
--- A band ends at a part that is large, if what lies above is large too.
+-- Parts merge into bands that are large enough to show. A band ends at a large part, if the rest is large too.
 {% set above = 'over (order by part rows between 1 following and unbounded following)' %}
 cut as (
     select
@@ -62,14 +62,23 @@ bands as (
         sum(expected) as expected
     from numbered
     group by model_name, band
+),
+
+ratios as (
+    select
+        *,
+        {{ casemix.ratio_columns() }},
+        {{ casemix.rate_columns('bands') }}
+    from bands
 )
 
 {% set from_top = 'over (order by band desc rows unbounded preceding)' %}
 select
     *,
-    {{ casemix.ratio_columns() }},
+    expected_rate * ratio_lower as observed_rate_lower,
+    expected_rate * ratio_upper as observed_rate_upper,
     {{ casemix.cast_to('double', 'sum(observed) ' ~ from_top) }} / nullif(sum(observed) over (), 0) as sensitivity,
     {{ casemix.cast_to('double', 'sum(encounters - observed) ' ~ from_top) }}
     / nullif(sum(encounters - observed) over (), 0) as false_positive_rate
-from bands
+from ratios
 where {{ casemix.is_large() }}

@@ -19,10 +19,13 @@ counted as (
         score,
         bin_start,
         bin_width,
-        {{ casemix.blurred('count(*)') }} as encounters
+        {{ casemix.rounded_count('count(*)') }} as encounters
     from bins
     group by score, bin_start, bin_width
 )
 
-select * from counted
+select
+    *,
+    {{ casemix.cast_to('double', 'encounters') }} / sum(encounters) over (partition by score) as share
+from counted
 where encounters is not null

@@ -1,7 +1,7 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- A total less its published cells is the sum of the hidden ones. That is safe if the cover's cell, which is among
--- them, could itself be shown; or if nothing is hidden.
+-- A total less its published cells is the sum of the hidden ones. That is safe if nothing is hidden, or if they
+-- include a cell of the pool (a null facility_id) that could itself be shown.
 with periods as (
     select
         cells.model_name,
@@ -25,6 +25,7 @@ select
     periods.encounters,
     periods.observed,
     periods.expected,
-    {{ casemix.ratio_columns() }}
+    {{ casemix.ratio_columns() }},
+    {{ casemix.rate_columns('periods') }}
 from periods
 inner join {{ ref('int_casemix__model_totals') }} as totals on periods.model_name = totals.model_name

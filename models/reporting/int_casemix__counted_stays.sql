@@ -1,6 +1,6 @@
 {{ config(enabled=casemix.is_enabled(), materialized='ephemeral') }}
 
--- Observed and expected count the same stays.
+-- A stay needs both a risk and an outcome, so that observed and expected deaths are of the same stays.
 select
     risks.encounter_id,
     risks.model_name,

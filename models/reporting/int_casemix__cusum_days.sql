@@ -17,7 +17,7 @@ with days as (
     group by model_name, model_version, facility_id, discharge_date
 ),
 
-walked as (
+running_totals as (
     select
         *,
         {{ casemix.cast_to('bigint', 'row_number() over (partition by series order by discharge_date)') }}
@@ -29,4 +29,4 @@ walked as (
 select
     *,
     level_after - weight as level_before
-from walked
+from running_totals

@@ -28,7 +28,8 @@ select
     totals.model_version,
     totals.encounters,
     models.reference_rate,
-    -- The exact rate of other stays gives their deaths, which could be subtracted from the published total.
+    -- Three significant digits, if the model was fitted on other stays than these. Their exact rate would give
+    -- their number of deaths, which could be subtracted from the published total.
     {% set unit = 'power(10, floor(ln(models.reference_rate) / ln(10)) - 2)' %}
     case
         when abs(models.reference_rate - totals.overall_rate) < 1e-11 then models.reference_rate

@@ -5,7 +5,7 @@ with facilities as (
     where period_grain = 'all'
 ),
 
-judged as (
+marked as (
     select
         *,
         {{ casemix.can_show('model_name', 'facility_id', 'case when outlier is null then 0 else 1 end, encounters') }}
@@ -13,23 +13,26 @@ judged as (
     from facilities
 ),
 
--- The cover needs deaths in every month. It takes in small facilities, most of whose periods would be hidden anyway.
+-- Complementary suppression. A month's total can be published only if its hidden cells add up to a large one. So the
+-- unnamed facilities, and then the smallest named ones, have all their periods hidden, until this pool expects enough
+-- deaths a month. A facility that alone expects a third of that keeps its periods.
 sized as (
     select
-        judged.*,
-        count(*) over () as peers,
-        coalesce(sum(judged.expected) over (
-            order by judged.is_named, judged.expected, judged.facility_id
+        marked.*,
+        count(*) over () as facility_count,
+        coalesce(sum(marked.expected) over (
+            order by marked.is_named, marked.expected, marked.facility_id
             rows between unbounded preceding and 1 preceding
-        ), 0) as covered,
+        ), 0) as expected_in_pool,
         2.5 * (totals.suppress_below - 1)
-        * {{ casemix.dialect_sql('days_between', 'totals.first_date', 'totals.last_date') }} / 30.0 as enough
-    from judged
-    inner join {{ ref('int_casemix__model_totals') }} as totals on judged.model_name = totals.model_name
+        * {{ casemix.dialect_sql('days_between', 'totals.first_date', 'totals.last_date') }} / 30.0 as expected_needed
+    from marked
+    inner join {{ ref('int_casemix__model_totals') }} as totals on marked.model_name = totals.model_name
 )
 
 select
     facility_id,
-    coalesce(peers = 1 or covered >= enough or 3 * expected >= enough, true) as has_periods
+    coalesce(facility_count = 1 or expected_in_pool >= expected_needed or 3 * expected >= expected_needed, true)
+        as has_periods
 from sized
 where is_named

@@ -4,7 +4,7 @@ with totals as (
     select * from {{ ref('int_casemix__model_totals') }}
 ),
 
--- Two models whose stays differ would give away the deaths among the difference.
+-- Publish only the models that count the same stays as the lead. Otherwise one less another could be a small count.
 matched as (
     select
         cells.model_name,
@@ -28,7 +28,7 @@ monthly as (
     where model_name in (select models.model_name from models)
 ),
 
--- The facilities whose periods are not published form the cover, under a null facility_id. It has every period.
+-- The facilities whose periods are hidden form one pool, under a null facility_id. Rows of zeros give it every month.
 months as (
     select
         monthly.model_name,
@@ -57,21 +57,22 @@ cells as ({{ casemix.period_totals('months', 'model_name, facility_id') }}),
 all_cells as (
     select
         *,
-        {{ casemix.cast_to('text', 'null') }} as whole,
+        {{ casemix.cast_to('text', 'null') }} as parent,
         {{ casemix.is_large() }} as is_shown
     from cells
     where period_grain = 'all'
 ),
 
--- A period is part of the shortest longer period that is shown, or else of all time.
+-- A period's parent is the total that it could be worked out from: the shortest longer period that is shown.
+-- A null parent is all time.
 {% for grain, longer in [['year', 'all'], ['quarter', 'year'], ['month', 'quarter']] %}
     {{ grain }}_parts as (
         select
             cells.*,
             case
                 when longer.is_shown then longer.period_grain || {{ casemix.cast_to('text', 'longer.period_start') }}
-                else longer.whole
-            end as whole
+                else longer.parent
+            end as parent
         from cells
         left join {{ longer }}_cells as longer
             on
@@ -84,12 +85,12 @@ all_cells as (
     {{ grain }}_cells as (
         select
             *,
-            {{ casemix.can_show('model_name, facility_id, whole', 'period_start') }} as is_shown
+            {{ casemix.can_show('model_name, facility_id, parent', 'period_start') }} as is_shown
         from {{ grain }}_parts
     ),
 {% endfor %}
 
-judged as (
+marked as (
     select * from all_cells
     union all
     select * from year_cells
@@ -108,5 +109,5 @@ select
     encounters,
     observed,
     expected
-from judged
+from marked
 where period_grain = 'all' or period_start is not null

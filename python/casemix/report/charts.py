@@ -77,15 +77,15 @@ def hospital_trend(axes: Axes, periods: pd.DataFrame, top: float) -> None:
 
 @chart(3.2, 3.0)
 def calibration(axes: Axes, bands: pd.DataFrame) -> None:
-    risk = bands["expected"] / bands["encounters"]
-    axes.vlines(risk, risk * bands["ratio_lower"], risk * bands["ratio_upper"], color="#b9cbe0", linewidth=2)
-    axes.scatter(risk, risk * bands["ratio"], s=16, color=BLUE, zorder=3)
-    _rate_axes(axes, pd.concat([risk, risk * bands["ratio"]]))
+    expected, observed = bands["expected_rate"], bands["observed_rate"]
+    axes.vlines(expected, bands["observed_rate_lower"], bands["observed_rate_upper"], color="#b9cbe0", linewidth=2)
+    axes.scatter(expected, observed, s=16, color=BLUE, zorder=3)
+    _rate_axes(axes, pd.concat([expected, observed]))
 
 
 @chart(3.2, 3.0)
 def hospital_calibration(axes: Axes, hospitals: pd.DataFrame) -> None:
-    expected, observed = (hospitals[name] / hospitals["encounters"] for name in ("expected", "observed"))
+    expected, observed = hospitals["expected_rate"], hospitals["observed_rate"]
     _scatter_hospitals(axes, hospitals, expected, observed, scale=0.5)
     _rate_axes(axes, pd.concat([expected, observed]))
 
@@ -101,8 +101,8 @@ def roc(axes: Axes, bands: pd.DataFrame) -> None:
 
 @chart(2.4, 1.9, right=0.12)
 def distribution(axes: Axes, bins: pd.DataFrame) -> None:
-    shares, widths = bins["encounters"] / bins["encounters"].sum(), bins["bin_width"]
-    axes.bar(bins["bin_start"] + (widths - 1) / 2, shares, width=0.85 * widths, color=BLUE)
+    widths = bins["bin_width"]
+    axes.bar(bins["bin_start"] + (widths - 1) / 2, bins["share"], width=0.85 * widths, color=BLUE)
     axes.set(xlabel="Points", ylabel="Share of stays")
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     _percent_ticks(axes.yaxis)

@@ -51,7 +51,7 @@ class Comparison:
         return next(self.tables["trend"].query("period_grain == 'all'").itertuples(), None)
 
     @cached_property
-    def noticed(self) -> pd.DataFrame:
+    def flagged(self) -> pd.DataFrame:
         """Outliers, the high ones first, then the hospitals that only set off the CUSUM."""
         hospitals = self.hospitals
         return hospitals[hospitals["outlier"].notna() | hospitals["alarms"].astype(bool)].sort_values(
@@ -64,12 +64,12 @@ class Comparison:
 
     @cached_property
     def hospital_trends(self) -> dict[str, pd.DataFrame]:
-        """Of the noticed hospitals, then of the largest. A lone hospital's is the overall trend."""
+        """Of the flagged hospitals, then of the largest. A lone hospital's is the overall trend."""
         if len(self._all_time) < 2:
             return {}
-        chosen = pd.concat([self.noticed, self.hospitals.sort_values("encounters", ascending=False)], ignore_index=True)
+        chosen = pd.concat([self.flagged, self.hospitals.sort_values("encounters", ascending=False)], ignore_index=True)
         shown = self.cells.query("not is_suppressed").groupby("facility_id")
-        # A trend needs two periods, beside the row for all time.
+        # A trend needs two periods, and one more row is the total for all time.
         names = chosen.loc[chosen["facility_id"].map(shown.size()) > 2, "facility_id"].unique()
         trends = ((name, _finest_periods(shown.get_group(name), most=20)) for name in names)
         return dict(islice(((name, periods) for name, periods in trends if len(periods)), MAX_PANELS))

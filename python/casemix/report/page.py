@@ -32,7 +32,7 @@ def write_report(project: Project, path: Path) -> None:
     page = environment.get_template("page.html").render(
         tables=tables,
         comparison=comparison,
-        sections=list(model_sections(tables, fewest)),
+        sections=list(model_sections(tables)),
         fewest=fewest,
         charts=charts,
     )

@@ -7,7 +7,7 @@ from casemix.warehouse.project import Project
 
 Tables = dict[str, pd.DataFrame]
 
-PUBLISHED = ["mortality", "trend", "funnel", "groups", "risk_bands", "scores", "cohort", "quality", "signals"]
+PUBLISHED = ["mortality", "trend", "funnel", "groups", "risk_bands", "scores", "cohort", "quality", "signals", "terms"]
 QUERIES = {name: (f"casemix__published_{name}", "select * from {}") for name in PUBLISHED} | {
     "lead": (
         "int_casemix__model_totals",
@@ -15,7 +15,6 @@ QUERIES = {name: (f"casemix__published_{name}", "select * from {}") for name in 
     ),
     "models": ("casemix__models", "select * from {} order by model_name"),
     "notes": ("casemix__model_notes", "select * from {} order by kind desc, note"),
-    "coefficients": ("casemix__coefficients", "select * from {} where step > 0 and variable <> 'intercept'"),
     "metrics": (
         "casemix__model_metrics",
         "select * from {} where subgroup = 'overall' or subgroup like 'score:%' order by step, method",
@@ -24,19 +23,24 @@ QUERIES = {name: (f"casemix__published_{name}", "select * from {}") for name in 
 
 
 def read_tables(project: Project) -> Tables:
-    if not project.is_built("casemix__published_trend"):
+    if not project.is_built("casemix__published_terms"):
         raise CasemixError("The reporting tables are not built. Run `dbt build`, then `casemix report` again.")
     tables = {
         name: _plain(project.query(sql.format(project.relation(model)))) for name, (model, sql) in QUERIES.items()
     }
-    for lead in tables["lead"].itertuples():
-        asked = project.macro("setting", name="report_model") or lead.model_name
-        if asked != lead.model_name or project.macro("setting", name="suppress_below") > lead.suppress_below:
-            raise CasemixError(
-                "The reporting tables were built with another casemix_report_model or casemix_suppress_below. "
-                "Run `dbt build --select tag:casemix_reporting` with the same vars, then `casemix report` again."
-            )
+    _require_same_settings(project, tables)
     return tables
+
+
+def _require_same_settings(project: Project, tables: Tables) -> None:
+    """The page must not claim another model, or a stricter threshold, than the tables were built with."""
+    model, fewest = (project.macro("setting", name=name) for name in ("report_model", "suppress_below"))
+    is_other_model = model and (tables["lead"]["model_name"] != model).any()
+    if is_other_model or any((tables[name]["suppress_below"] < fewest).any() for name in ("lead", "terms")):
+        raise CasemixError(
+            "The reporting tables were built with another casemix_report_model or casemix_suppress_below. "
+            "Run `dbt build --select tag:casemix_reporting` with the same vars, then `casemix report` again."
+        )
 
 
 def _plain(frame: pd.DataFrame) -> pd.DataFrame:

@@ -114,7 +114,7 @@ def test_a_stricter_threshold_than_was_built_is_refused(consumer):
 
 def test_it_reads_no_table_that_has_small_counts(consumer):
     before = draw(consumer)
-    about_models = ["models", "model_notes", "model_metrics", "coefficients", "model_totals"]
+    about_models = ["models", "model_notes", "model_metrics", "model_totals"]
     for name in consumer.query("show tables")["name"]:
         if "__published_" not in name and name.partition("__")[2] not in about_models:
             consumer.query(f"drop table {name}")
