@@ -18,6 +18,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint --processes 0 models tests analyses
+	$(BIN)/python python/tools/lint_compiled_sql.py
 
 bench: .venv/installed-bench
 	PYTHONPATH=python:python/tests $(BIN)/python -m benchmarks $(JOBS)
