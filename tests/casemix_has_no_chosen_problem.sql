@@ -1,6 +1,6 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- For `dbt test` alone. In a build this waits for the gate, which stops on the same rows and says why.
+-- This matters only under `dbt test`. In a build the quality gate runs first, and stops on the same rows with a message.
 -- depends_on: {{ ref('int_casemix__quality_gate') }}
 select *
 from {{ ref('casemix__data_quality') }}

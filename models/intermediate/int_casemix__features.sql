@@ -13,6 +13,17 @@ with infarctions as (
     group by encounter_id
 ),
 
+-- These stays' results never reached them, so their LAPS would pass as normal.
+lost_labs as (
+    select distinct encounter_id
+    from {{ ref('casemix__data_quality_rows') }}
+    where
+        source_table = 'labs'
+        and problem in (
+            'gone_missing', 'no_known_test', 'none_in_window', 'identifier_differs', 'identifiers_do_not_match'
+        )
+),
+
 impossible as (
     select distinct encounter_id from {{ ref('int_casemix__impossible_stays') }}
 )
@@ -72,6 +83,6 @@ from {{ ref('casemix__encounters') }} as encounters
 }.items() %}
     left join {{ ref(name) }} as {{ alias }} on encounters.encounter_id = {{ alias }}.encounter_id
 {% endfor %}
-left join {{ casemix.stays_with_lost_labs() }} as lost_labs on encounters.encounter_id = lost_labs.encounter_id
+left join lost_labs on encounters.encounter_id = lost_labs.encounter_id
 left join impossible on encounters.encounter_id = impossible.encounter_id
 left join infarctions on encounters.encounter_id = infarctions.encounter_id

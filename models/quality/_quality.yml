@@ -50,17 +50,27 @@ models:
       - &row_count {name: row_count, description: The input rows that this row stands for.}
 
   - name: int_casemix__stay_findings
-    description: Problems of a stay as a whole.
+    description: What is missing from a row of encounters, or contradicts the rest of it.
     config: *patient_level
     columns: &findings [*source_table_column, *problem_column, *stay, *detail, *value, *row_count]
 
   - name: int_casemix__row_findings
-    description: Rows of the other tables that are damaged, or whose identifiers match no stay.
+    description: Rows with an unreadable value, a placeholder, or a bad code or time.
+    config: *patient_level
+    columns: *findings
+
+  - name: int_casemix__link_findings
+    description: Rows whose identifiers match no stay, and the stays that they were meant for.
+    config: *patient_level
+    columns: *findings
+
+  - name: int_casemix__coding_findings
+    description: Problems of a stay's diagnoses or procedures taken together.
     config: *patient_level
     columns: *findings
 
   - name: int_casemix__lab_findings
-    description: Results that make LAPS null, and tests that are unknown or never seen.
+    description: Results that LAPS cannot use, tests that are unknown or never seen, and stays without results.
     config: *patient_level
     columns: *findings
 
@@ -70,7 +80,7 @@ models:
     columns: *findings
 
   - name: int_casemix__problems
-    description: Every problem that casemix looks for, found or not.
+    description: The seed casemix_problems, with one row for each table and problem.
     config: &aggregate
       tags: casemix_aggregate
     columns:
@@ -78,6 +88,8 @@ models:
       - *problem_column
       - *severity_column
       - {name: description, description: The cause and the fix.}
+      - {name: unreadable_column, description: What follows unreadable_ in the problem's name.}
+      - {name: placeholder_column, description: What follows placeholder_ in the problem's name.}
 
   - name: int_casemix__checked_codes
     description: One row for each spelling of a diagnosis or procedure code.
@@ -103,25 +115,28 @@ models:
       - {name: unreadable_columns, description: The columns that could not be read.}
       - *row_count
       - {name: principal_count, description: Rows with a code that are marked principal.}
-      - {name: first_principal, description: The lowest code_number among them.}
-      - {name: last_principal, description: The highest code_number among them.}
+      - {name: secondary_count, description: "The other rows with a code, less diagnoses marked N or U."}
+      - {name: first_principal, description: The lowest code_number of a principal row.}
+      - {name: last_principal, description: The highest code_number of a principal row.}
 
   - name: int_casemix__stay_contents
-    description: One row for each stay, with how much of each table belongs to it.
+    description: One row for each stay, with what the other tables hold for it.
     config: *patient_level
     columns:
       - {name: encounter_id, description: The stay.}
       - {name: facility_id, description: "Its facility, or empty."}
       - {name: month, description: "The month of admission or else discharge, as 2024-03, or empty."}
       - {name: admission_type, description: "Its admission type, or empty."}
-      - {name: diagnoses, description: Diagnoses that have a code.}
-      - {name: procedures, description: Procedures that have a code.}
-      - {name: labs, description: "Results of any test and time, with those that name only its patient."}
-      - {name: surgeries, description: Operations.}
-      - {name: vitals, description: Readings during its operations.}
-      - {name: principals, description: Diagnoses marked principal.}
-      - {name: has_several_principals, description: Whether those have different codes.}
-      - {name: laps_results, description: LAPS results in its window. Null without a window or without labs.}
+      - {name: has_diagnoses, description: Whether it has a diagnosis with a code.}
+      - {name: has_procedures, description: Whether it has a procedure with a code.}
+      - {name: has_labs, description: "Whether it, or its patient, has a result of any test and time."}
+      - {name: has_surgeries, description: Whether it has an operation.}
+      - {name: has_vitals, description: Whether an operation of it has a reading.}
+      - {name: has_principal, description: Whether a diagnosis is marked principal.}
+      - {name: has_several_principals, description: Whether different codes are.}
+      - {name: has_secondaries, description: Whether it has a secondary diagnosis that is not marked N or U.}
+      - {name: could_have_laps, description: "Whether it has a lab window, and there are labs."}
+      - {name: has_laps_results, description: Whether a result of a LAPS test is in that window.}
 
   - name: int_casemix__unexplained_nulls
     description: Stays with a null Charlson index, diagnosis group or LAPS and no error or warning. It should be empty.

@@ -1,5 +1,6 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
+-- One row for each problem found, with its counts and the three details, such as units, that have the most rows.
 with ranked_details as (
     select
         source_table,
@@ -28,7 +29,7 @@ inputs as (
     where kind = 'input'
 ),
 
-counts as (
+found as (
     select
         source_table,
         problem,
@@ -36,9 +37,9 @@ counts as (
         count(distinct encounter_id) as stay_count
     from {{ ref('casemix__data_quality_rows') }}
     group by source_table, problem
+),
 
-    union all
-
+absent_tables as (
     select
         name as source_table,
         'absent_table' as problem,
@@ -46,9 +47,9 @@ counts as (
         0 as stay_count
     from inputs
     where value = 'absent'
+),
 
-    union all
-
+absent_columns as (
     select
         input_tables.name as source_table,
         'absent_' || substr(input_columns.name, length(input_tables.name) + 2) as problem,
@@ -57,9 +58,17 @@ counts as (
     from inputs as input_tables
     inner join inputs as input_columns on input_columns.name like input_tables.name || '.%'
     where input_tables.value = 'present' and input_columns.value = 'absent'
+),
+
+counts as (
+    select * from found
+    union all
+    select * from absent_tables
+    union all
+    select * from absent_columns
 )
 
--- Only the absent inputs that switch something off are among the problems.
+-- An absent input that switches nothing off has no row in the seed, so this join leaves it out.
 select
     problems.source_table,
     problems.problem,

@@ -1,7 +1,7 @@
 {{ config(enabled=casemix.is_enabled(), materialized='view') }}
 
 with findings as (
-    {% for subject in ['stay', 'row', 'lab', 'gap'] %}
+    {% for subject in ['stay', 'row', 'link', 'coding', 'lab', 'gap'] %}
         {{ 'union all' if not loop.first }}
         select * from {{ ref('int_casemix__' ~ subject ~ '_findings') }}
     {% endfor %}

@@ -17,7 +17,7 @@ diagnosis_codes as (
     where source_table = 'diagnoses'
 ),
 
-grouped as (
+codes_with_a_group as (
     select distinct
         code_system,
         code
@@ -28,9 +28,10 @@ lengths as (
     {{ casemix.constant_rows({'characters': 'integer'}, [[3], [4]]) }}
 ),
 
--- E11 might be E11.2 or E11.9, which are different conditions. I50 is heart failure however it goes on.
+-- Codes too short to decide a condition. E11 could be E11.2 or E11.9, which score differently, but every code under
+-- I50 is heart failure.
 {% set listed = casemix.union_of_code_sets(['charlson', 'elixhauser', 'infarction']) %}
-undecided as (
+vague_codes as (
     select distinct
         listed.code_system,
         substr(listed.prefix, 1, lengths.characters) as clean_code
@@ -39,7 +40,7 @@ undecided as (
     where listed.source <> 'local'
 ),
 
--- A spreadsheet turns 0389 into 389, which is a code too. Only the lack of any leading zero gives that away.
+-- A spreadsheet turns 0389 into 389, which is a code too. The only sign is that, of many codes, none begins with 0.
 icd9 as (
     select count(distinct clean_code) >= 200 and min(substr(clean_code, 1, 1)) <> '0' as has_lost_zeros
     from diagnosis_codes
@@ -64,13 +65,13 @@ select
             icd9.has_lost_zeros and codes.clean_system = 'icd9cm'
             and {{ casemix.matches('codes.code', '^ *[0-9]{3,4} *$') }}
             then 'lost_leading_zeros'
-        when grouped.code is null then 'unknown_code'
-        when undecided.clean_code is not null then 'code_lacks_detail'
+        when codes_with_a_group.code is null then 'unknown_code'
+        when vague_codes.clean_code is not null then 'code_lacks_detail'
     end as problem
 from codes
 cross join icd9
-left join grouped on {{ casemix.same_code('codes', 'grouped') }}
-left join undecided
+left join codes_with_a_group on {{ casemix.same_code('codes', 'codes_with_a_group') }}
+left join vague_codes
     on
-        codes.clean_code = undecided.clean_code
-        and case when codes.clean_system = 'icd9cm' then 'icd9cm' else 'icd10' end = undecided.code_system
+        codes.clean_code = vague_codes.clean_code
+        and case when codes.clean_system = 'icd9cm' then 'icd9cm' else 'icd10' end = vague_codes.code_system

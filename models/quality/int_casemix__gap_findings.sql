@@ -1,22 +1,48 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- Facilities and months that lack what the others have.
+-- The stays of each facility or month in which far fewer stays than elsewhere have labs, diagnoses or secondary ones.
 {% set contents = ref('int_casemix__stay_contents') %}
-{% set feeds = [
-    ['labs', 'gone_missing', 'laps_results is not null', 'laps_results > 0'],
-    ['diagnoses', 'gone_missing', 'true', 'diagnoses > 0'],
-    ['diagnoses', 'secondaries_gone_missing', 'diagnoses > 0', 'secondaries > 0'],
-] %}
 
-with
-{% for _, _, could_have, has in feeds %}
-    gaps_{{ loop.index }} as ({{ casemix.feed_gaps(contents, could_have, has) }}){{ ',' if not loop.last }}
-{% endfor %}
+with lab_gaps as (
+    {{ casemix.feed_gaps(contents, could_have='could_have_laps', has='has_laps_results') }}
+),
 
-{% for table, problem, could_have, _ in feeds %}
-    {{ 'union all' if not loop.first }}
-    select {{ casemix.finding(casemix.literal(table), casemix.literal(problem), detail='gaps.gap') }}
+diagnosis_gaps as (
+    {{ casemix.feed_gaps(contents, could_have='true', has='has_diagnoses') }}
+),
+
+secondary_gaps as (
+    {{ casemix.feed_gaps(contents, could_have='has_diagnoses', has='has_secondaries') }}
+),
+
+gone_missing as (
+    select
+        'labs' as source_table,
+        stays.encounter_id,
+        lab_gaps.gap as detail
     from {{ contents }} as stays
-    inner join gaps_{{ loop.index }} as gaps on {{ casemix.same_feed('stays', 'gaps') }}
-    where {{ could_have }}
-{% endfor %}
+    inner join lab_gaps on {{ casemix.same_feed('stays', 'lab_gaps') }}
+    where stays.could_have_laps
+
+    union all
+
+    select
+        'diagnoses' as source_table,
+        stays.encounter_id,
+        diagnosis_gaps.gap as detail
+    from {{ contents }} as stays
+    inner join diagnosis_gaps on {{ casemix.same_feed('stays', 'diagnosis_gaps') }}
+),
+
+secondaries_gone_missing as (
+    select
+        stays.encounter_id,
+        secondary_gaps.gap as detail
+    from {{ contents }} as stays
+    inner join secondary_gaps on {{ casemix.same_feed('stays', 'secondary_gaps') }}
+    where stays.has_diagnoses
+)
+
+{{ casemix.findings(['gone_missing'], columns=['source_table', 'encounter_id', 'detail']) }}
+union all
+{{ casemix.findings(['secondaries_gone_missing'], 'diagnoses', columns=['encounter_id', 'detail']) }}

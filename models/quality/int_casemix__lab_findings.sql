@@ -1,34 +1,12 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- Why LAPS is null, and whether the labs say anything at all. Only the results of unscored stays are read again.
+-- The results that LAPS cannot use, the tests that it does not know, and the stays for which it has no result.
 {% set labs = ref('stg_casemix__labs') %}
 {% set contents = ref('int_casemix__stay_contents') %}
 {% set laps_tests = casemix.laps_tests() %}
 
-with spelling_counts as (
-    select
-        test,
-        unit,
-        count(*) as row_count
-    from {{ labs }}
-    group by test, unit
-),
-
-spellings as (
-    {{ casemix.lab_spellings('spelling_counts') }}
-),
-
-tests as (
-    select
-        spellings.measure,
-        spellings.measure in ({{ casemix.literals(laps_tests) }}) as is_known,
-        sum(spelling_counts.row_count) as row_count
-    from spelling_counts
-    inner join spellings on spelling_counts.test = spellings.test and spelling_counts.unit = spellings.unit
-    group by spellings.measure
-),
-
-unscored_windows as (
+-- To save time, only the windows whose LAPS is null are scored again: at admission, or else on the index day.
+with unscored_windows as (
     select
         windows.encounter_id,
         windows.patient_id,
@@ -53,13 +31,15 @@ unscored_windows as (
 results as (
     select
         lab_points.*,
-        count(case when lab_points.points is null then 1 end) over (partition by lab_points.encounter_id) as unusable
+        count(case when lab_points.points is null then 1 end) over (partition by lab_points.encounter_id)
+            as results_without_points
     from ({{ casemix.lab_points(labs, 'unscored_windows') }}) as lab_points
     where not lab_points.is_zero
 ),
 
--- If every result has points, a censored one has left open its test, or the ratio of urea to creatinine.
-unusable_results as (
+-- A result without points makes LAPS null. Where a stay has no such result, the cause is a censored one, such as <135,
+-- that leaves in doubt the points of its test, or those of the ratio of urea to creatinine.
+causes as (
     select
         results.*,
         case
@@ -70,7 +50,7 @@ unusable_results as (
             when results.comparator is not null then 'censored_value'
             else 'impossible_value'
         end as problem,
-        -- A column that has slipped can put a name here, and details reach the job's log.
+        -- If a file's columns are shifted, the unit may be a patient's name, which must not reach the job's log.
         case
             when results.scored_unit is not null or {{ casemix.looks_like_unit('results.clean_unit') }}
                 then '"' || {{ casemix.replace_matches('results.unit', '[{].*[}]') }} || '"'
@@ -79,8 +59,21 @@ unusable_results as (
     from results
     where
         results.points is null
-        or (results.unusable = 0 and results.points < results.most_points)
-        or (results.unusable = 0 and results.comparator is not null and results.measure in ('urea', 'creatinine'))
+        or (results.results_without_points = 0 and results.points < results.most_points)
+        or (
+            results.results_without_points = 0
+            and results.comparator is not null and results.measure in ('urea', 'creatinine')
+        )
+),
+
+unusable_results as (
+    select
+        problem,
+        encounter_id,
+        measure || case when problem in ('unknown_unit', 'impossible_value') then ' in ' || shown_unit else '' end
+            as detail,
+        coalesce(comparator, '') || {{ casemix.cast_to('text', 'value') }} || ' ' || unit as value
+    from causes
 ),
 
 zeros as (
@@ -88,51 +81,108 @@ zeros as (
     where value = 0
 ),
 
-placeholders as (
-    select results.*
+placeholder_value as (
+    select
+        results.encounter_id,
+        results.measure as detail,
+        0 as value
     from ({{ casemix.lab_points('zeros', casemix.admission_windows(ref('casemix__encounters'))) }}) as results
     inner join {{ ref('casemix__laps') }} as laps on results.encounter_id = laps.encounter_id
     where {{ casemix.is_placeholder_result('results', 'laps') }}
 ),
 
-unseen_tests as (
-    select wanted.measure
-    from ({{ casemix.constant_rows({'measure': 'text'}, laps_tests | batch(1) | list) }}) as wanted
-    left join tests on wanted.measure = tests.measure
-    where tests.measure is null
+spelling_counts as (
+    select
+        test,
+        unit,
+        count(*) as row_count
+    from {{ labs }}
+    group by test, unit
+),
+
+spellings as (
+    {{ casemix.lab_spellings('spelling_counts') }}
+),
+
+tests as (
+    select
+        spellings.measure,
+        spellings.measure in ({{ casemix.literals(laps_tests) }}) as is_known,
+        sum(spelling_counts.row_count) as row_count
+    from spelling_counts
+    inner join spellings on spelling_counts.test = spellings.test and spelling_counts.unit = spellings.unit
+    group by spellings.measure
+),
+
+-- A rare test may be a patient's name in the wrong column, so the log gets only a LOINC code or a name such as s-na.
+unknown_test as (
+    select
+        case
+            when row_count >= 50 then measure
+            when {{ casemix.matches('measure', '^([0-9]{1,6}-[0-9]|([a-z]-)?[a-z]{1,12}[0-9]?)$') }} then measure
+        end as detail,
+        measure as value,
+        row_count
+    from tests
+    where not is_known
+),
+
+test_never_seen as (
+    select
+        laps_tests.measure as detail,
+        0 as row_count
+    from ({{ casemix.constant_rows({'measure': 'text'}, laps_tests | batch(1) | list) }}) as laps_tests
+    left join tests on laps_tests.measure = tests.measure
+    where tests.measure is null and exists (select 1 from tests)
+),
+
+lab_totals as (
+    select
+        sum(row_count) as lab_rows,
+        count(case when is_known then 1 end) as known_tests
+    from tests
+),
+
+stay_totals as (
+    select
+        count(case when has_labs then 1 end) as stays_with_labs,
+        count(case when has_laps_results then 1 end) as stays_with_results
+    from {{ contents }}
+),
+
+stays_without_results as (
+    select
+        contents.encounter_id,
+        lab_totals.*,
+        stay_totals.*
+    from {{ contents }} as contents
+    cross join lab_totals
+    cross join stay_totals
+    where contents.could_have_laps and not contents.has_laps_results
+),
+
+-- This rule and the next need 10 rows of labs, since fewer could by chance all be of other tests or times.
+no_known_test as (
+    select encounter_id from stays_without_results
+    where lab_rows >= 10 and known_tests = 0
+),
+
+none_in_window as (
+    select encounter_id from stays_without_results
+    where lab_rows >= 10 and known_tests > 0 and stays_with_labs > 0 and stays_with_results = 0
+),
+
+unmeasured as (
+    select encounter_id from stays_without_results
+    where stays_with_results > 0
 )
 
-{% set knows_a_test = 'exists (select 1 from tests where is_known)' %}
-{# A handful of results may fairly all be of other tests or times. #}
-{% set is_an_extract = '(select sum(row_count) from tests) >= 10' %}
-{% set has_results = 'exists (select 1 from ' ~ contents ~ ' where laps_results > 0)' %}
-
-{# Details reach the log, so a rare test is named only by a LOINC code or a short name, such as s-na. #}
-{% set short_name = '^([0-9]{1,6}-[0-9]|([a-z]-)?[a-z]{1,12}[0-9]?)$' %}
-{% set is_a_name = 'row_count >= 50 or ' ~ casemix.matches('measure', short_name) %}
-
-select
-    {{ casemix.finding(
-        "'labs'", 'problem', value="coalesce(comparator, '') || " ~ casemix.cast_to('text', 'value') ~ " || ' ' || unit",
-        detail="measure || case when problem in ('unknown_unit', 'impossible_value') then ' in ' || shown_unit else '' end"
-    ) }}
-from unusable_results
+{{ casemix.findings(['unusable_results'], 'labs', columns=['problem', 'encounter_id', 'detail', 'value']) }}
 union all
-{{ casemix.findings_where('labs', 'placeholders', {'placeholder_value': 'true'}, detail='measure', value='0') }}
+{{ casemix.findings(['placeholder_value'], 'labs', columns=['encounter_id', 'detail', 'value']) }}
 union all
-{{ casemix.findings_where(
-    'labs', 'tests', {'unknown_test': 'not is_known'}, encounter_id='null',
-    detail='case when ' ~ is_a_name ~ ' then measure end', value='measure', row_count='row_count'
-) }}
+{{ casemix.findings(['unknown_test'], 'labs', columns=['detail', 'value', 'row_count']) }}
 union all
-{{ casemix.findings_where(
-    'labs', 'unseen_tests', {'test_never_seen': 'exists (select 1 from tests)'},
-    encounter_id='null', detail='measure', row_count='0'
-) }}
+{{ casemix.findings(['test_never_seen'], 'labs', columns=['detail', 'row_count']) }}
 union all
-{{ casemix.findings_where('labs', contents, {
-    'no_known_test': 'laps_results = 0 and ' ~ is_an_extract ~ ' and not ' ~ knows_a_test,
-    'none_in_window': 'laps_results = 0 and ' ~ is_an_extract ~ ' and ' ~ knows_a_test ~ ' and not ' ~ has_results
-        ~ ' and exists (select 1 from ' ~ contents ~ ' where labs > 0)',
-    'unmeasured': 'laps_results = 0 and ' ~ has_results,
-}) }}
+{{ casemix.findings(['no_known_test', 'none_in_window', 'unmeasured'], 'labs') }}

@@ -1,88 +1,68 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- Rows that are damaged, or that belong to no stay. Extra rows are harmless; rows that a stay has lost are not.
-{# Under this share of stays with rows, a table that is mostly orphans is not merely a wider extract. #}
-{% set least_shares = {'diagnoses': 0.5, 'labs': 0.1, 'procedures': 0.02, 'surgeries': 0, 'vitals': 0} %}
-{% set loose_key = casemix.replace_matches('lower(key_value)', '^0+|[.]0+$') %}
-{% set contents = ref('int_casemix__stay_contents') %}
+-- Rows with a bad value. Staging lists the columns of a row that are unreadable or placeholders, as in ' sex bmi '.
+-- Lab results matter only in a stay's window, so int_casemix__lab_findings checks those.
+{% set stays = ref('casemix__encounters') %}
+{% set problems = ref('int_casemix__problems') %}
 
 with damaged as (
     select
         tallies.*,
         stays.encounter_id
     from {{ ref('int_casemix__tallies') }} as tallies
-    inner join {{ ref('casemix__encounters') }} as stays on tallies.key_value = stays.encounter_id
+    inner join {{ stays }} as stays on tallies.key_value = stays.encounter_id
     where tallies.problem is not null or tallies.unreadable_columns is not null
 ),
 
-orphans as (
-    select
-        tallies.source_table,
-        tallies.key_name,
-        tallies.key_value,
-        tallies.value,
-        tallies.row_count
-    from {{ ref('int_casemix__tallies') }} as tallies
-    left join {{ casemix.stay_keys() }} as stays
-        on tallies.key_name = stays.key_name and tallies.key_value = stays.key_value
-    where stays.encounter_id is null
+bad_codes_and_times as (
+    select * from damaged
+    where problem is not null
 ),
 
--- A window does the work of a join here, since no planner can tell how few or many the orphans are.
-lookalikes as (
+unreadable_in_other_tables as (
     select
-        {% for table in least_shares %}
-            sum(case when source_table = '{{ table }}' then row_count end) over (partition by key_name, loose_key)
-                as {{ table }},
-        {% endfor %}
-        encounter_id
-    from (
+        damaged.source_table,
+        problems.problem,
+        damaged.encounter_id,
+        damaged.value,
+        damaged.row_count
+    from damaged
+    inner join {{ problems }} as problems on damaged.source_table = problems.source_table
+    where damaged.unreadable_columns like '% ' || problems.unreadable_column || ' %'
+),
+
+unreadable_in_encounters as (
+    select
+        problems.source_table,
+        problems.problem,
+        stays.encounter_id
+    from {{ stays }} as stays
+    inner join {{ problems }} as problems on stays.unreadable_columns like '% ' || problems.unreadable_column || ' %'
+    where problems.source_table = 'encounters' and stays.unreadable_columns is not null
+),
+
+placeholders as (
+    {% for table, rows in {
+        'encounters': stays, 'procedures': ref('stg_casemix__procedures'), 'surgeries': ref('stg_casemix__surgeries')
+    }.items() %}
         select
-            encounter_id,
-            null as source_table,
-            key_name,
-            {{ loose_key }} as loose_key,
-            null as row_count
-        from {{ casemix.stay_keys() }} as stays
-        where exists (select 1 from orphans)
-        union all
-        select
-            null as encounter_id,
-            source_table,
-            key_name,
-            {{ loose_key }} as loose_key,
-            row_count
-        from orphans
-    ) as stays_and_orphans
+            problems.source_table,
+            problems.problem,
+            staged.encounter_id
+        from {{ rows }} as staged
+        inner join {{ problems }} as problems
+            on staged.placeholder_columns like '% ' || problems.placeholder_column || ' %'
+        where problems.source_table = '{{ table }}' and staged.placeholder_columns is not null
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
 )
 
-select {{ casemix.finding('source_table', 'problem', detail='detail', value='value', row_count='row_count') }}
-from damaged
-where problem is not null
-
+{{ casemix.findings(
+    ['bad_codes_and_times'], columns=['source_table', 'problem', 'encounter_id', 'detail', 'value', 'row_count']
+) }}
 union all
-
-select
-    {{ casemix.finding(
-        'source_table', "'orphan_rows'", 'null', value='coalesce(key_value, value)', row_count='row_count'
-    ) }}
-from orphans
-
-{% for table, least_share in least_shares.items() %}
-    {% set of_table = " where source_table = '" ~ table ~ "')" %}
-    union all
-    {{ casemix.column_findings(
-        'unreadable', table, '(select * from damaged' ~ of_table, value='value', row_count='row_count'
-    ) }}
-    union all
-    {{ casemix.findings_where(
-        table, 'lookalikes', {'identifier_differs': 'encounter_id is not null and ' ~ table ~ ' > 0'}, row_count=table
-    ) }}
-    union all
-    {{ casemix.findings_where(table, contents, {'identifiers_do_not_match': [
-        table ~ ' = 0',
-        '(select sum(row_count) from orphans' ~ of_table ~ ' >= 10',
-        '2 * (select sum(row_count) from orphans' ~ of_table ~ ' > (select sum(row_count) from ' ~ ref('int_casemix__tallies') ~ of_table,
-        '(select count(nullif(' ~ table ~ ', 0)) <= ' ~ least_share ~ ' * count(*) from ' ~ contents ~ ')',
-    ] | join(' and ')}) }}
-{% endfor %}
+{{ casemix.findings(
+    ['unreadable_in_other_tables'], columns=['source_table', 'problem', 'encounter_id', 'value', 'row_count']
+) }}
+union all
+{{ casemix.findings(['unreadable_in_encounters', 'placeholders'], columns=['source_table', 'problem', 'encounter_id']) }}

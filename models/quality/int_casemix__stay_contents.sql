@@ -1,9 +1,9 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- How much of each table belongs to each stay.
-{% set tables = casemix.checked_tables()[1:] %}
+-- What the other tables hold for each stay.
+{% set tables = ['diagnoses', 'procedures', 'labs', 'surgeries', 'vitals'] %}
 
-with contents as (
+with counts as (
     select
         stays.encounter_id,
         {% for table in tables %}
@@ -11,8 +11,8 @@ with contents as (
         {% endfor %}
         sum(case when tallies.source_table = 'diagnoses' then tallies.principal_count end) as principals,
         sum(case when tallies.source_table = 'diagnoses' then tallies.secondary_count end) as secondaries,
-        min(case when tallies.source_table = 'diagnoses' then tallies.first_principal end)
-        < max(case when tallies.source_table = 'diagnoses' then tallies.last_principal end) as has_several_principals
+        min(case when tallies.source_table = 'diagnoses' then tallies.first_principal end) as first_principal,
+        max(case when tallies.source_table = 'diagnoses' then tallies.last_principal end) as last_principal
     from {{ ref('int_casemix__tallies') }} as tallies
     inner join {{ casemix.stay_keys() }} as stays
         on tallies.key_name = stays.key_name and tallies.key_value = stays.key_value
@@ -23,11 +23,14 @@ with contents as (
 select
     encounters.encounter_id,
     {{ casemix.feed_columns('encounters') }},
-    {% for name in tables + ['principals', 'secondaries'] %}
-        {{ casemix.cast_to('bigint', 'coalesce(contents.' ~ name ~ ', 0)') }} as {{ name }},
+    {% for table in tables %}
+        coalesce(counts.{{ table }} > 0, false) as has_{{ table }},
     {% endfor %}
-    coalesce(contents.has_several_principals, false) as has_several_principals,
-    laps.result_count as laps_results
+    coalesce(counts.principals > 0, false) as has_principal,
+    coalesce(counts.first_principal < counts.last_principal, false) as has_several_principals,
+    coalesce(counts.secondaries > 0, false) as has_secondaries,
+    laps.result_count is not null as could_have_laps,
+    coalesce(laps.result_count > 0, false) as has_laps_results
 from {{ ref('casemix__encounters') }} as encounters
 inner join {{ ref('casemix__laps') }} as laps on encounters.encounter_id = laps.encounter_id
-left join contents on encounters.encounter_id = contents.encounter_id
+left join counts on encounters.encounter_id = counts.encounter_id

@@ -1,6 +1,7 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- One pass over each large table, down to about a row for each identifier. The checks read this instead.
+-- The rows of each large table, counted by identifier and problem. That leaves about one row for each stay and table,
+-- so the rules read this and not the tables.
 with coded as (
     {% for table in casemix.code_shapes() %}
         {{ 'union all' if not loop.first }}
@@ -16,7 +17,9 @@ with coded as (
             count(
                 case
                     when supplied.is_principal then null
-                    {{ "when supplied.present_on_admission in ('N', 'U') then null" if table == 'diagnoses' }}
+                    {% if table == 'diagnoses' %}
+                        when supplied.present_on_admission in ('N', 'U') then null
+                    {% endif %}
                     else codes.code_number
                 end
             ) as secondary_count,

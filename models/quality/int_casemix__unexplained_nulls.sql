@@ -1,6 +1,7 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- A model, so that its test has one parent: dbt runs a test when any parent is selected, built or not.
+-- Stays with a null score and no error or warning to explain it. This is a model so that its test has one parent:
+-- dbt runs a test when any of its parents is selected, even if the others were never built.
 select encounter_id
 from {{ ref('casemix__encounter_scores') }}
 where
