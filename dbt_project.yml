@@ -16,6 +16,7 @@ models:
         +indexes: "{{ ([{'columns': ['encounter_id']}] if target.type == 'postgres' else []) | as_native }}"
     intermediate:
       +tags: casemix_scores
+      int_casemix__indices: *by_stay
     scores:
       +tags: casemix_scores
       casemix__encounter_scores: *by_stay
@@ -41,9 +42,15 @@ seeds:
     +post-hook: "{{ casemix.gather_statistics() }}"
     +quote_columns: false
     # Untyped, a code such as 0389 would load as the number 389.
-    comorbidity: &code_list
-      +column_types:
-        prefix: &text "{{ 'text' if target.type in ['postgres', 'redshift'] else 'string' }}"
+    comorbidity:
+      casemix_comorbidity_codes: &code_list
+        +column_types:
+          prefix: &text "{{ 'text' if target.type in ['postgres', 'redshift'] else 'string' }}"
+      casemix_index_weights:
+        +column_types:
+          points: &double "{{ {'postgres': 'float8', 'redshift': 'float8', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+          count_principal: *text
+          count_complications: *text
     infarction: *code_list
     pediatric: *code_list
     procedures: *code_list
@@ -55,7 +62,7 @@ seeds:
         +column_types: {points: integer}
     bands:
       +column_types:
-        lower_bound: &double "{{ {'postgres': 'float8', 'redshift': 'float8', 'bigquery': 'float64'}.get(target.type, 'double') }}"
+        lower_bound: *double
         upper_bound: *double
         points: integer
     laps:

@@ -1,9 +1,9 @@
-{# The rows of a query, as dicts. A model's parents are final by the time it compiles, so one run of dbt asks
-   each question once. `graph` is the one object that all its nodes share. #}
-{% macro ask(sql) %}
+{# The rows of a query, as dicts. A model's parents are final by the time it compiles, so each query runs
+   once in a run of dbt. `graph` is the one object that all its nodes share. #}
+{% macro query_rows(sql) %}
     {% set answers = graph.setdefault('casemix_answers_' ~ invocation_id, {}) %}
     {% if sql not in answers %}
-        {% set table = run_query(sql) %}
+        {% set table = run_query(casemix.with_fixtures(sql)) %}
         {% set names = table.column_names | map('lower') | list %}
         {% set rows = [] %}
         {% for row in table.rows %}
@@ -15,14 +15,14 @@
 {% endmacro %}
 
 
-{# ask() about `relation`, which has no rows yet while dbt parses, or compiles before a build. #}
-{% macro fetch(relation, sql) %}
-    {{ return(casemix.ask(sql) if casemix.is_built(relation) else []) }}
+{# query_rows() about `relation`, which has no rows yet while dbt parses, or compiles before a build. #}
+{% macro query_rows_if_built(relation, sql) %}
+    {{ return(casemix.query_rows(sql) if casemix.is_built(relation) else []) }}
 {% endmacro %}
 
 
 {% macro any_row(relation, condition='true') %}
-    {{ return(casemix.ask('select 1 as one from ' ~ relation ~ ' as probe where ' ~ condition ~ ' limit 1') | length > 0) }}
+    {{ return(casemix.query_rows('select 1 as one from ' ~ relation ~ ' as probe where ' ~ condition ~ ' limit 1') | length > 0) }}
 {% endmacro %}
 
 
@@ -47,13 +47,24 @@
 {% endmacro %}
 
 
-{# A query of constant rows. `columns` maps each name to its type, and each row lists its values. #}
-{% macro constant_rows(columns, rows=[]) %}
-    {%- set types = casemix.dialect().types %}
-    {%- for row in rows or [[none] * columns | length] %}
-    {{ 'union all ' if not loop.first }}select
-        {%- for name, kind in columns.items() %} cast({{ casemix.literal(row[loop.index0]) }} as {{ types[kind] }}) as {{ name }}{{ ',' if not loop.last }}
-        {%- endfor %}
-    {%- endfor %}
-    {{ 'from (select 1 as one) as nothing_at_all where false' if not rows }}
+{# A seed or model of the package whose rows are needed even in a unit test, or under --empty. #}
+{% macro lookup_table(name) %}
+    {% if casemix.is_unit_test() and not model.depends_on.nodes | select('eq', 'model.casemix.' ~ name) | list %}
+        {{ return(casemix.built_table(name)) }}
+    {% endif %}
+    {{ return(casemix.with_all_rows(ref('casemix', name))) }}
+{% endmacro %}
+
+
+{# A relation without the limit that --empty puts on it, for the tables that say what SQL to write. #}
+{% macro with_all_rows(relation) %}
+    {% set emptied = modules.re.fullmatch(
+        '[(]select [*] from (.*) where false limit 0[)] ?\\w*|unnest[(]cast[(]null as (.*)\\[\\][)][)]', relation | string
+    ) %}
+    {{ return(emptied[1] or emptied[2] if emptied else relation) }}
+{% endmacro %}
+
+
+{% macro is_empty_build() %}
+    {{ return(invocation_args_dict.get('empty') is true) }}
 {% endmacro %}

@@ -49,17 +49,17 @@
         'low_risk_below': 0.01,
         'dimensions': [],
         'report_model': none,
+        'unit_tests': false,
     }) }}
 {% endmacro %}
 
 
-{# The `override` that a public macro was given, or else the var, the preset's table, or the default. #}
+{# The `override` that a public macro was given, or else the var, or the default. #}
 {% macro setting(name, override=none) %}
     {% set default = casemix.defaults()[name] %}
     {% set value = override if override is not none else casemix.given(name) %}
     {% if value is none %}
-        {% set query = casemix.preset().get('tables', {}).get(name) if default is none else none %}
-        {{ return(casemix.preset_query(name, query) if query else default) }}
+        {{ return(default) }}
     {% endif %}
 
     {# A var set through env_var() arrives as text. #}
@@ -69,11 +69,11 @@
     {% do casemix.require_kind(value, false if name == 'count_principal' else default, 'casemix_' ~ name) %}
     {% if name == 'deaths_complete_through' and value %}
         {% do casemix._require_date(value | string, 'casemix_' ~ name) %}
-    {% elif value is string and name in [
-        'encounters', 'diagnoses', 'procedures', 'labs', 'surgeries', 'vitals',
-        'code_sets', 'point_bands', 'imported_ccsr', 'fitted_models', 'validations',
-    ] %}
+    {% elif value is string and name in ['encounters', 'diagnoses', 'procedures', 'labs', 'surgeries', 'vitals'] %}
         {% do casemix._require_ref(value | trim, 'casemix_' ~ name) %}
+    {% elif value is string and name in ['code_sets', 'point_bands', 'imported_ccsr', 'fitted_models', 'validations'] %}
+        {% do casemix._require_ref(value | trim, 'casemix_' ~ name) %}
+        {{ return(casemix.with_all_rows(value)) }}
     {% endif %}
     {{ return(value) }}
 {% endmacro %}

@@ -8,7 +8,7 @@
             (select count(*) from {{ ref('casemix', 'casemix__encounters') }}) as stays,
             (select count(distinct encounter_id) from {{ rows }} where severity = 'error') as damaged
     {% endset %}
-    {% for counts in casemix.fetch(rows, query) if counts.damaged and counts.damaged | int / counts.stays | int > limit %}
+    {% for counts in casemix.query_rows_if_built(rows, query) if counts.damaged and counts.damaged | int / counts.stays | int > limit %}
         {% set headline = '{} of {} stays have an error in their data, which is over the limit of {:g}% (casemix_max_unreadable_share).'.format(
             casemix._logged_count(counts.damaged) | capitalize, casemix._logged_count(counts.stays), 100 * limit
         ) %}
@@ -26,7 +26,7 @@
         union all select problem from {{ problems }}
         union all select source_table || '.' || problem from {{ problems }}
     {% endset %}
-    {% set known = casemix.fetch(problems, query) | map(attribute='name') | list %}
+    {% set known = casemix.query_rows_if_built(problems, query) | map(attribute='name') | list %}
     {% for name in casemix.setting('fail_on') if known and name not in known %}
         {% do casemix.fail('casemix_fail_on: "' ~ name ~ '" is no severity, problem or table.problem. docs/data-quality.md lists them.') %}
     {% endfor %}
@@ -53,7 +53,7 @@
         select * from {{ quality }} where {{ condition }} order by stay_count desc, row_count desc, source_table, problem limit 5
     {% endset %}
     {% set causes = [] %}
-    {% for cause in casemix.fetch(quality, query) %}
+    {% for cause in casemix.query_rows_if_built(quality, query) %}
         {% set count, noun = (cause.stay_count, 'stays') if cause.stay_count else (cause.row_count, 'rows') %}
         {% set size = ', ' ~ casemix._logged_count(count) ~ ' ' ~ noun if count else '' %}
         {% do causes.append(cause.source_table ~ size ~ ': ' ~ cause.description) %}

@@ -39,7 +39,8 @@
 {% endmacro %}
 
 
-{# PostgreSQL copies a subquery's expression into each place that names it, unless the subquery has an offset. #}
+{# PostgreSQL copies a subquery's expression into each place that names it, unless the subquery has an offset.
+   It may sort a whole table to join a few of its rows, unless they are filtered first. #}
 {% macro postgres__dialect() %}
-    {{ return(dict(casemix.default__dialect(), compute_once='offset 0')) }}
+    {{ return(dict(casemix.default__dialect(), compute_once='offset 0', filters_before_joins=true, no_rows='unnest(cast(null as {0}[]))')) }}
 {% endmacro %}

@@ -82,6 +82,13 @@
 {% endmacro %}
 
 
+{# How to materialize what is not worth a copy. Where a rebuilt table takes the views on it down, it must be a table:
+   the user's rebuild of an input would otherwise drop our outputs before the gate has checked it. #}
+{% macro view_where_safe() %}
+    {{ return(casemix.long_view() if casemix.dialect().views_survive_rebuilds else 'table') }}
+{% endmacro %}
+
+
 {% macro gather_statistics() %}
     {% set is_table = model.config.materialized in ['table', 'seed'] %}
     {{ return(casemix.dialect_sql('gather_statistics', this) if is_table else '') }}
@@ -93,6 +100,19 @@
 {%- endmacro %}
 
 
-{% macro has_bit(mask, bit) %}
-    {{ return(casemix.dialect_sql('bit_and', mask, bit) ~ ' <> 0') }}
+{# A query of constant rows. `columns` maps each name to its type, and each row lists its values. #}
+{% macro constant_rows(columns, rows=[]) %}
+    {%- set types = casemix.dialect().types %}
+    {%- for row in rows or [[none] * columns | length] %}
+    {{ 'union all ' if not loop.first }}select
+        {%- for name, kind in columns.items() %} cast({{ casemix.literal(row[loop.index0]) }} as {{ types[kind] }}) as {{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    {%- endfor %}
+    {{ 'from (select 1 as one) as nothing_at_all where false' if not rows }}
+{% endmacro %}
+
+
+{# A subquery with these columns of text, and no rows. #}
+{% macro empty_table(columns) %}
+    {{ return('(' ~ casemix.constant_rows(dict.fromkeys(columns, 'text')) ~ ')') }}
 {% endmacro %}

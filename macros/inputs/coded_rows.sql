@@ -1,29 +1,7 @@
-{# A cell of codes in upper case, with one space for whatever stands between them: G20†F02.3* is "G20 F02.3". #}
-{% macro spaced_codes(cell) %}
-    {% set text = namespace(sql='upper(' ~ cell ~ ')') %}
-    {# These have no spelling in a pattern that every engine reads alike. #}
-    {% for character in ['chr(9)', 'chr(10)', 'chr(13)', "'['", "']'"] %}
-        {% set text.sql = 'replace(' ~ text.sql ~ ', ' ~ character ~ ", ' ')" %}
-    {% endfor %}
-    {{ return('trim(' ~ casemix.replace_matches(text.sql, '[,;|/&+*†‡"\'(){} \u00a0]+', ' ') ~ ')') }}
-{% endmacro %}
-
-
-{# Whether a row's code is blank, or what a fixed-width export fills an unused place with. In ICD-9, 9999 is real. #}
-{% macro is_missing_code() -%}
-    {%- set code = casemix.spaced_codes('code') -%}
-    (
-        {{ casemix.is_missing('code') }}
-        or {{ casemix.matches(code, '^([-–—._0 ]*|9{5,}|-[0-9]|-9+|XXX+|ZZZ+|NONE|NIL)$') }}
-        or ({{ casemix.matches(code, '^9+([.]9*)?$') }} and code_system like '%10%')
-    )
-{%- endmacro %}
-
-
 {# `rows` of diagnoses or procedures, each with one code and, if it can be known, its system.
    Most tables are so already, and are returned as they are. #}
 {% macro coded_rows(table, rows, default_system) %}
-    {% set found = casemix.ask(
+    {% set found = casemix.query_rows(
         'select count(case when ' ~ casemix._is_list(table, casemix.spaced_codes('code')) ~ ' then 1 end) as lists, '
         ~ 'count(case when ' ~ casemix.is_missing('code_system') ~ ' and not ' ~ casemix.is_missing_code() ~ ' then 1 end) as without_system '
         ~ 'from (select code_system, code from (' ~ rows ~ ') as coded group by code_system, code) as spellings'

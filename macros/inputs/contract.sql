@@ -120,6 +120,9 @@
                 'weight': number,
                 'combine': {'kind': 'choice', 'choices': {'sum': [], 'max': []}},
                 'applies_to': {'kind': 'choice', 'choices': {'diagnoses': [], 'procedures': []}},
+                'replaced_by': id,
+                'count_principal': yes_no,
+                'count_complications': yes_no,
             },
         },
         'point_bands': {

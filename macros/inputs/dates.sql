@@ -71,29 +71,29 @@
 
 
 {# The date and time `columns` of one table, each with what its values say of its spelling. #}
-{% macro surveyed_dates(table, rows, columns) %}
-    {% set surveys = {} %}
+{% macro profiled_dates(table, rows, columns) %}
+    {% set profiles = {} %}
     {% for name, column in columns.items() if column.type not in ['date', 'timestamp'] or column.get('value_map') %}
-        {% set found = casemix._date_survey(rows, column) %}
+        {% set found = casemix._date_profile(rows, column) %}
         {% for kind, spelling in {'short_year': 'have a two-digit year', 'serial': 'are serial numbers, as a spreadsheet or SAS keeps them'}.items() if found[kind] * 2 > found.filled %}
             {% do casemix.fail(
                 column.label ~ ': ' ~ found[kind] ~ ' dates ' ~ spelling ~ ', which can be read in several ways. '
                 ~ 'Export them again in the format YYYY-MM-DD.'
             ) %}
         {% endfor %}
-        {% do surveys.update({name: found}) %}
+        {% do profiles.update({name: found}) %}
     {% endfor %}
 
-    {% set rewrites = casemix._date_rewrites(casemix._date_order(table, surveys.values())) %}
-    {% set surveyed = {} %}
+    {% set rewrites = casemix._date_rewrites(casemix._date_order(table, profiles.values())) %}
+    {% set profiled = {} %}
     {% for name, column in columns.items() %}
         {% set zoned = 1 if column.get('is_zoned') else 0 %}
-        {% set found = surveys.get(name, {'filled': 1, 'offsets': zoned, 'least_offset': 0, 'most_offset': 0}) %}
+        {% set found = profiles.get(name, {'filled': 1, 'offsets': zoned, 'least_offset': 0, 'most_offset': 0}) %}
         {% set needed = [] %}
         {% for rule, rewrite in rewrites.items() if found.get(rule) %}
             {% do needed.append(rewrite) %}
         {% endfor %}
-        {% do surveyed.update({name: dict(
+        {% do profiled.update({name: dict(
             column,
             is_padded=found.get('padded'),
             rewrites=needed,
@@ -103,11 +103,11 @@
             offsets=[found.least_offset, found.most_offset] if found.offsets else [],
         )}) %}
     {% endfor %}
-    {{ return(surveyed) }}
+    {{ return(profiled) }}
 {% endmacro %}
 
 
-{% macro _date_survey(rows, column) %}
+{% macro _date_profile(rows, column) %}
     {% set clock = casemix.clock_patterns() %}
     {% set rewrites = casemix._date_rewrites(none) %}
     {% set past_twelve, up_to_twelve, year = '(1[3-9]|2[0-9]|3[01])', '(0?[1-9]|1[0-2])', '[-/.][12][0-9]{3}' %}
@@ -129,21 +129,21 @@
     ) %}
     {# ISO values are most of most columns, and one stands in for them all. #}
     {% set text = casemix.supplied_text(column) %}
-    {{ return(casemix.survey(
+    {{ return(casemix.profile_text(
         rows, 'case when ' ~ casemix.matches(text, clock.iso) ~ " then '2000-01-01' else " ~ text ~ ' end', patterns,
         {'least_offset': 'min(' ~ casemix._offset_minutes('spelling') ~ ')', 'most_offset': 'max(' ~ casemix._offset_minutes('spelling') ~ ')'}
     )) }}
 {% endmacro %}
 
 
-{% macro _date_order(table, surveys) %}
+{% macro _date_order(table, profiles) %}
     {% set order = casemix.setting('date_order') %}
     {% if order is not none %}
         {% do casemix.require_known([order | lower], ['dmy', 'mdy'], 'casemix_date_order') %}
         {{ return(order | lower) }}
     {% endif %}
-    {% set day_first, month_first = surveys | sum('day_first'), surveys | sum('month_first') %}
-    {% set open = surveys | sum('either_way') - surveys | sum('same_either_way') %}
+    {% set day_first, month_first = profiles | sum('day_first'), profiles | sum('month_first') %}
+    {% set open = profiles | sum('either_way') - profiles | sum('same_either_way') %}
     {% set fix = ' casemix_date_order to dmy (day first) or mdy (month first).' %}
     {% if day_first and month_first %}
         {% do casemix.fail(
@@ -158,7 +158,7 @@
 
 
 {# Without casemix_time_zone each time is taken as written, so that a stay keeps its local day. That is right
-   only if the surveyed `columns` share a clock: all in UTC, or all local, with offsets that summer time explains. #}
+   only if the profiled `columns` share a clock: all in UTC, or all local, with offsets that summer time explains. #}
 {% macro require_one_clock(columns) %}
     {% set clocks = {} %}
     {% set offsets = [] %}
@@ -182,7 +182,7 @@
 {% endmacro %}
 
 
-{# Trimmed lower-case `text` of a surveyed column, in ISO but for any AM, PM or offset. #}
+{# Trimmed lower-case `text` of a profiled column, in ISO but for any AM, PM or offset. #}
 {% macro iso_spelling(text, column) %}
     {% set iso = namespace(sql=casemix.rewritten(text, column.rewrites)) %}
     {% for name in casemix._month_names() if column.has_month_names %}

@@ -9,7 +9,7 @@
         {% set is_number = column and column.type == 'text'
             and casemix._is_operand(tokens[:loop.index0] | join, tokens[loop.index:] | join)
             and casemix._holds_numbers(relation, column, sql) %}
-        {% do pieces.append(casemix.read_value('number', casemix.surveyed_numbers(relation, dict(column, label=token))).value if is_number else token) %}
+        {% do pieces.append(casemix.read_value('number', casemix.profiled_numbers(relation, dict(column, label=token))).value if is_number else token) %}
     {% endfor %}
     {{ return('(' ~ pieces | join ~ ')') }}
 {% endmacro %}
@@ -31,7 +31,7 @@
 
 {# Eight digits may be a date, and 20240203 less 20240105 is not 98 days. #}
 {% macro _holds_numbers(relation, column, sql) %}
-    {% set found = casemix.survey(relation, column.sql, {'numbers': '^[-+]?([0-9]{1,7}|[0-9]*[.,][0-9]+)$'}) %}
+    {% set found = casemix.profile_text(relation, column.sql, {'numbers': '^[-+]?([0-9]{1,7}|[0-9]*[.,][0-9]+)$'}) %}
     {% set others = found.filled - found.numbers %}
     {% if found.numbers >= others and 100 * others > found.filled %}
         {% do casemix.fail(
@@ -46,8 +46,8 @@
 {# A query for each expression of casemix_columns, which fails if that expression does, by what to say then. #}
 {% macro expression_probes() %}
     {% set probes = {} %}
-    {% for table, entries in casemix.setting('columns').items() if table in casemix.contract() and casemix.setting(table) %}
-        {% set relation = casemix.setting(table) %}
+    {% for table, entries in casemix.setting('columns').items() if table in casemix.contract() and casemix.input_relation(table) %}
+        {% set relation = casemix.input_relation(table) %}
         {% for name, entry in (entries or {}).items() %}
             {% for one in casemix.wide_entries(table, entry) or [entry] if one is mapping and 'sql' in one %}
                 {% set sql = casemix.mapped_expression(one.sql, relation, casemix.columns_of(relation)) %}

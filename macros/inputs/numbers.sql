@@ -1,6 +1,6 @@
 {# A text column of numbers, with the `decimal_mark` that it needs if any value has more than digits and a dot.
    4,2 and 4.2 speak for themselves. 1,234 does not, and goes by the rest of its column. #}
-{% macro surveyed_numbers(rows, column) %}
+{% macro profiled_numbers(rows, column) %}
     {% set mark = casemix.setting('decimal_mark') %}
     {% do casemix.require_known([mark or '.'], ['.', ','], 'casemix_decimal_mark') %}
     {% if column.type != 'text' and not column.get('value_map') %}
@@ -16,7 +16,7 @@
             'open_' ~ name: '^[^0-9a-z.,]*[1-9][0-9]{0,2}' ~ own ~ '[0-9]{3}$',
         }) %}
     {% endfor %}
-    {% set found = casemix.survey(rows, casemix.supplied_text(column), patterns) %}
+    {% set found = casemix.profile_text(rows, casemix.supplied_text(column), patterns) %}
 
     {# A stray slip of the finger does not unsettle a long column. #}
     {% set mark = mark or (',' if found.decimal_comma > 100 * found.decimal_dot else '.' if found.decimal_dot > 100 * found.decimal_comma) %}
@@ -36,7 +36,7 @@
 {% endmacro %}
 
 
-{# The number in trimmed `text` of a surveyed column, or null. Only whole groups of three are thousands. #}
+{# The number in trimmed `text` of a profiled column, or null. Only whole groups of three are thousands. #}
 {% macro parse_number(text, column) %}
     {% if column.get('decimal_mark') %}
         {% set marks = '[' ~ casemix._group_marks() ~ (',' if column.decimal_mark == '.' else '.') ~ ']' %}

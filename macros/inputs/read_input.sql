@@ -6,6 +6,14 @@
 {% endmacro %}
 
 
+{# The user's code_sets or point_bands. The package's scores take them from staging. The gate comes before that, and
+   a user's model may be in a project that builds none, so those read them. #}
+{% macro own_rows(table) %}
+    {% set is_staged = model.package_name == 'casemix' and model.name != 'int_casemix__inputs' %}
+    {{ return(casemix.lookup_table('stg_casemix__' ~ table) if is_staged else '(' ~ casemix.read_input(table) ~ ')') }}
+{% endmacro %}
+
+
 {# read_input() of each list of its arguments, for tables whose times will be compared. #}
 {% macro read_together(inputs) %}
     {% set queries, columns = [], [] %}
@@ -14,9 +22,9 @@
         {% if source and source.is_staged and relation is not none %}
             {% do queries.append('select * from ' ~ relation) %}
         {% else %}
-            {% set source = casemix.surveyed(table, source, uses_vars=relation is none) %}
+            {% set source = casemix.profiled(table, source, uses_vars=relation is none) %}
             {% do columns.extend(source.columns.values() if source else []) %}
-            {% set rows = casemix.read_surveyed(table, source, code_system) %}
+            {% set rows = casemix.read_profiled(table, source, code_system) %}
             {% if source and table in casemix.code_shapes() %}
                 {% set rows = casemix.coded_rows(table, rows, casemix._default_code_system(table, source, code_system)) %}
             {% endif %}
@@ -28,7 +36,7 @@
 {% endmacro %}
 
 
-{% macro read_surveyed(table, source, code_system=none) %}
+{% macro read_profiled(table, source, code_system=none) %}
     {%- set contract = casemix.contract()[table] %}
     {%- set supplied = source.columns if source else {} %}
     {%- set code_system = casemix._default_code_system(table, source, code_system) %}
@@ -135,8 +143,7 @@
 {% endmacro %}
 
 
-{# Diagnoses, labs and vital signs are too big to copy for nothing. But where a rebuilt table takes the views
-   on it down, a view here would let the user's rebuild drop our outputs before the gate has spoken. #}
-{% macro staging_materialization() %}
-    {{ return(casemix.long_view() if casemix.dialect().views_survive_rebuilds else 'table') }}
-{% endmacro %}
+{# In a model: whether the gate found this table, or 'table.column'. #}
+{% macro is_present(input) -%}
+    (select max(value) from {{ ref('casemix', 'int_casemix__inputs') }} where name = '{{ input }}') = 'present'
+{%- endmacro %}

@@ -3,20 +3,21 @@
    A public macro gives its own `relation` and `renames`; otherwise they come from the vars and the preset. #}
 {% macro input_source(table, relation=none, renames={}) %}
     {% set contract = casemix.contract()[table] %}
-    {% set extras, recoding = [], none %}
+    {% set is_cihi = relation is none and table == 'diagnoses' and casemix.setting('preset') == 'cihi' %}
+    {% set extras = ['diagnosis_type'] if is_cihi else casemix.passthrough_columns() if relation is none and table == 'encounters' else [] %}
     {% if relation is none %}
-        {% set relation = casemix.setting(table) %}
+        {% set relation = casemix.input_relation(table) %}
         {% do casemix.require_known(casemix.setting('columns'), casemix.contract(), 'casemix_columns') %}
         {% set renames = casemix.setting('columns').get(table) or {} %}
-        {% set recoding = casemix.preset().get('recodings', {}).get(table) %}
-        {% set extras = casemix.passthrough_columns() if table == 'encounters' else recoding.reads if recoding else [] %}
     {% endif %}
     {% if relation is none or relation is false or not casemix.is_built(relation) %}
         {{ return(none) }}
     {% endif %}
-    {% if '__dbt__cte__' in relation | string %}
+    {% if '__dbt__cte__' in relation | string and not casemix.is_unit_test() %}
         {% do casemix.fail(table ~ ' is an ephemeral model, whose columns cannot be looked up. Make it a view.') %}
     {% endif %}
+    {# Under --empty, dbt-postgres gives a subquery an alias, which could not be followed by ours. #}
+    {% set relation = modules.re.sub(' _dbt_limit_subq_\\w+$', '', relation | string) %}
 
     {% set names = contract.columns | list + extras %}
     {% do casemix.require_kind(renames, {}, 'casemix_columns: ' ~ table) %}
@@ -39,7 +40,14 @@
     {% if columns.values() | reject('mapping') | list %}
         {% set source = casemix.unpivoted(table, source, renames) %}
     {% endif %}
-    {{ return(recoding.macro(source) if recoding else source) }}
+    {{ return(casemix.cihi_diagnoses(source) if is_cihi else source) }}
+{% endmacro %}
+
+
+{# The table that an input's var names, or else the preset's, or none. #}
+{% macro input_relation(table) %}
+    {% set preset = casemix.preset_for(table) %}
+    {{ return(ref('casemix', 'base_casemix__' ~ preset ~ '_' ~ table) if preset else casemix.setting(table)) }}
 {% endmacro %}
 
 
@@ -105,8 +113,9 @@
         'boolean': 'bool', 'timestamp': 'timestamp|datetime', 'date': 'date',
         'integer': 'int(?!erval)', 'double': 'double|float|real|decimal|numeric|number|fixed',
     } %}
+    {% set no_rows = casemix.with_fixtures('select * from ' ~ relation ~ ' as probe') ~ ' where false limit 0' %}
     {% set columns = {} %}
-    {% for column in adapter.get_column_schema_from_query('select * from ' ~ relation ~ ' as probe where false limit 0') %}
+    {% for column in adapter.get_column_schema_from_query(no_rows) %}
         {% set types = [] %}
         {% for family, pattern in families.items() if modules.re.match('(u|big|small|tiny|huge|long)*(' ~ pattern ~ ')', column.dtype | lower) %}
             {% do types.append(family) %}

@@ -63,7 +63,7 @@
             count(case when not died_in_hospital then 1 end) as living,
             count(case when not died_in_hospital and discharged_at is null then 1 end) as undated_living
         from {{ stays }}
-        group by 1
+        group by coalesce(facility_id, '')
     ) as spellings
 {% endmacro %}
 
@@ -88,9 +88,9 @@
                 count(case when admitted_at = {{ midnight }} then 1 end) as at_midnight
             from {{ stays }}
             where admitted_at is not null and not admitted_at_is_date
-            group by 1, 2
+            group by coalesce(facility_id, ''), {{ midnight }}
         ) as days
-    ) as judged
+    ) as rated_days
     where is_untimed
 {% endmacro %}
 

@@ -64,7 +64,7 @@
         {% endfor %}
         {% set value = 'trim(' ~ casemix.cast_to('text', source.columns[name].sql) ~ ')' %}
         {% set query = 'select distinct ' ~ value ~ ' as spelling from ' ~ source['from'] ~ ' as supplied where ' ~ value ~ ' in (' ~ casemix.literals(spellings) ~ ')' %}
-        {% set found = casemix.fetch(source['from'], query) | map(attribute='spelling') | reject('in', value_map) | list if keys else [] %}
+        {% set found = casemix.query_rows_if_built(source['from'], query) | map(attribute='spelling') | reject('in', value_map) | list if keys else [] %}
         {% for key in keys if found | select('in', casemix._decimal_spellings(key)) | list and found | select('in', casemix._octal_spellings(key)) | list %}
             {% do casemix.fail(
                 'casemix_values: ' ~ table ~ '.' ~ name ~ ': YAML reads both ' ~ key ~ ' and ' ~ casemix._octal_spellings(key)[0]

@@ -1,6 +1,6 @@
 {# How one column is read, as SQL in two steps: `given` is the supplied value, null where it says "missing",
    and `value` turns that (named `alias`) into the contract's type, null where it cannot (`can_fail`).
-   `column` is an entry of the contract, and `supplied` a column of surveyed(), or none. #}
+   `column` is an entry of the contract, and `supplied` a column of profiled(), or none. #}
 {% macro reading(column, supplied, alias, label='') %}
     {% set kind = column.kind %}
     {% set type = {

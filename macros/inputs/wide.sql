@@ -58,7 +58,7 @@
         {%- set position = loop.index0 %}
         select {%- for name, stack in stacks.items() %} {{ stack[position] }} as {{ name }}{{ ',' if not loop.last }}{% endfor %}
         from {{ source['from'] }} as supplied
-        where lower(trim({{ casemix.cast_to('text', code) }})) not in ({{ casemix.literals(casemix.missing_spellings()) }})
+        where not {{ casemix.is_missing(casemix.cast_to('text', code)) }}
         {{ 'union all' if not loop.last }}
         {%- endfor %}
     )

@@ -1,57 +1,29 @@
-{# How a code of each system is written. One that does not fit is unreadable: without their marks, the range C00-C97
-   would read as a cancer, and 42.0, which has lost the zero of 042.0, as 420. #}
-{% macro code_shapes() %}
-    {# The NHS marks an asterisk or dagger code in the sixth place, as in F023-A. #}
-    {% set icd10 = '^[A-Z][0-9A][0-9A-Z][.]?([0-9A-Z]{0,4}|[0-9X]-[AD])$' %}
-    {{ return({
-        'diagnoses': {
-            'icd10cm': icd10, 'icd10ca': icd10, 'icd10': icd10,
-            'icd9cm': '^([0-9V][0-9]{2}[.]?[0-9]{0,2}|E[0-9]{3}[.]?[0-9]?)$',
-        },
-        'procedures': {
-            'cci': '^[0-9][-.]?[A-Z]{2}[-.]?[0-9]{2}([-.^]*[A-Z]([-.^]*[0-9A-Z]){0,4})?$',
-            'icd10pcs': '^([0-9A-Z][.]?){7}$',
-            'icd9cm': '^[0-9]{2}[.]?[0-9]{0,2}$',
-            'cpt': '^[0-9A-Z][0-9]{3}[0-9A-Z]$',
-        },
-    }) }}
-{% endmacro %}
-
-
-{# A code without its marks: " i50.9*" is I509. #}
-{% macro clean_code(code) %}
-    {{ return(casemix.replace_matches(casemix.spaced_codes(code), '[-.^]')) }}
-{% endmacro %}
-
-
-{% macro clean_code_system(code_system) %}
-    {{ return(casemix.replace_matches('lower(' ~ code_system ~ ')', '[^a-z0-9]')) }}
-{% endmacro %}
-
-
 {# The distinct spellings among `rows` of diagnoses or procedures (`table`), each cleaned once.
-   Equi-join the result back on code_system and code. Missing codes are left out. #}
-{% macro distinct_codes(rows, table) %}
-    {%- set written = casemix.replace_matches(casemix.spaced_codes('code'), '[-.^ ]+$') %}
+   Equi-join the result back on code_system and code. Missing codes are left out, unless it is `with_missing`. #}
+{% macro distinct_codes(rows, table, with_missing=false) %}
     select
         code_system,
         code,
         clean_system,
         {{ casemix.clean_code('written') }} as clean_code,
-        case clean_system
+        is_missing,
+        not is_missing and case clean_system
             {%- for system, shape in casemix.code_shapes()[table].items() %}
             when '{{ system }}' then {{ casemix.matches('written', shape) }}
             {%- endfor %}
             else false
         end as is_readable
     from (
-        select code_system, code, {{ casemix.clean_code_system('code_system') }} as clean_system, {{ written }} as written
-        from (
-            select code_system, code, count(*) as row_count from {{ rows }} as coded group by code_system, code
-        ) as spellings
-        {#- Naming the count keeps the planner from moving this test down to every row. #}
-        where case when row_count > 0 then not {{ casemix.is_missing_code() }} end
+        select
+            code_system,
+            code,
+            {{ casemix.clean_code_system('code_system') }} as clean_system,
+            {{ casemix.replace_matches(casemix.spaced_codes('code'), '[-.^ ]+$') }} as written,
+            {#- Naming the count keeps the planner from moving this test down to every row. #}
+            case when row_count > 0 then {{ casemix.is_missing_code() }} end as is_missing
+        from (select code_system, code, count(*) as row_count from {{ rows }} as coded group by code_system, code) as spellings
     ) as cleaned
+    {{ 'where not is_missing' if not with_missing }}
 {% endmacro %}
 
 

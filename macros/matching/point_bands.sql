@@ -19,7 +19,7 @@
             {%- endfor %}
         from (
             select measure, unit, lower_bound, upper_bound, points, source
-            from {{ ref('casemix', 'casemix_point_bands') }} as shipped
+            from {{ casemix.lookup_table('casemix_point_bands') }} as shipped
             {%- if casemix.setting('point_bands') %}
             where not exists (
                 select 1 from {{ casemix.local_point_bands() }} as local_bands
@@ -34,19 +34,7 @@
 {%- endmacro %}
 
 
-{# The points of the SQL `value` on one measure, or null outside its bands. #}
-{% macro band_points(measure, unit, value) -%}
-    {%- set query = 'select * from ' ~ casemix.point_bands() ~ ' as bands order by lower_bound' -%}
-    case
-        {%- for band in casemix.fetch(ref('casemix', 'casemix_point_bands'), query) if (band.measure, band.unit) == (measure, unit) %}
-        when {{ value }} >= {{ band.lower_bound }} and {{ value }} < {{ band.upper_bound }} then {{ band.points }}
-        {%- endfor %}
-        when false then 0
-    end
-{%- endmacro %}
-
-
-{# Joins, as `alias`, the band that holds `value`, where the measure or unit differs by row. Each argument is SQL. #}
+{# Joins, as `alias`, the band that holds `value`. Each argument is SQL. #}
 {% macro join_band(alias, measure, unit, value) -%}
     left join {{ casemix.point_bands() }} as {{ alias }}
         on {{ alias }}.measure = {{ measure }} and {{ alias }}.unit = {{ unit }}
@@ -57,7 +45,7 @@
 {% macro local_point_bands() -%}
     (
         select measure, clean_unit as unit, lower_bound, upper_bound, points
-        from ({{ casemix.with_clean_units('(' ~ casemix.read_input('point_bands') ~ ')') }}) as supplied
+        from ({{ casemix.with_clean_units(casemix.own_rows('point_bands')) }}) as supplied
     )
 {%- endmacro %}
 
@@ -79,7 +67,7 @@
             false
         )
     {% endset %}
-    {% for row in casemix.fetch(seed, query) %}
+    {% for row in casemix.query_rows_if_built(seed, query) %}
         {% do casemix.fail(
             'casemix_point_bands: the bands of "' ~ row.measure ~ '" cannot be used. A measure needs a plain name, whole points '
             ~ 'of 0 or more, and bands that each start where the one before ends, with both bounds given.'

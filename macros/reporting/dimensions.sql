@@ -13,7 +13,7 @@
     {% set chosen = [] %}
     {% for name in passed if chosen | length < 10 %}
         {% set values = 'select distinct ' ~ casemix.identifier(name) ~ ' from ' ~ encounters ~ ' limit 1001' %}
-        {% for row in casemix.fetch(encounters, 'select count(*) as n from (' ~ values ~ ') as found') if row.n <= 1000 %}
+        {% for row in casemix.query_rows_if_built(encounters, 'select count(*) as n from (' ~ values ~ ') as found') if row.n <= 1000 %}
             {% do chosen.append(name) %}
         {% endfor %}
     {% endfor %}

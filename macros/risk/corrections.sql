@@ -22,6 +22,10 @@
         from {{ ref('casemix', 'int_casemix__surgery_features') }} as surgeries
         inner join {{ stays }} as stays on surgeries.encounter_id = stays.encounter_id
     ){% endset %}
+    {% set charlson = [] %}
+    {% for score, index in casemix.index_catalog().items() if index.code_set.startswith('charlson') and not index.is_own %}
+        {% do charlson.append(score) %}
+    {% endfor %}
     {{ return({
         'first results end 24 hours after admission': {'uses': ['first_labs'], 'changes': true},
         'a result of 0 is no result': {'uses': ['laps', 'laps_index_day'], 'rows': zeros, 'changes': 'has_zero'},
@@ -48,7 +52,7 @@
         },
         'an ancillary procedure does not class an operation': {'uses': ['s_mpm', 'pospom'], 'rows': classes, 'changes': 'kinds > 1'},
         'the cancer that is operated on counts': {
-            'uses': ['pospom'] + casemix.perioperative_charlson(), 'grain': 'surgery', 'rows': cancers, 'changes': 'gain > 0',
+            'uses': ['pospom'] + charlson, 'grain': 'surgery', 'rows': cancers, 'changes': 'gain > 0',
         },
     }) }}
 {% endmacro %}
@@ -60,7 +64,7 @@
     {% for name, correction in casemix.corrections(built_with).items() if name not in spec.depends_on.get('corrections', []) %}
         {% if correction.uses | select('in', used) | list and correction.get('grain', spec.grain) == spec.grain %}
             {% set share = 'select avg(case when ' ~ correction.changes ~ ' then 1e0 else 0e0 end) as changed from ' ~ correction.rows ~ ' as probe' %}
-            {% set applies = (casemix.ask(share)[0].changed or 0) > 0.01 if correction.rows else correction.changes %}
+            {% set applies = (casemix.query_rows(share)[0].changed or 0) > 0.01 if correction.rows else correction.changes %}
             {% if applies %}
                 {{ return(name) }}
             {% endif %}

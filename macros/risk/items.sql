@@ -1,26 +1,7 @@
-{# What a `flags` or `values` term may name: many sparse variables, whose names come from the data.
-   Each has the keys of a feature, and `known_when`, without which a stay's items are unknown. #}
-{% macro item_sets() %}
-    {% set has_diagnoses = 'charlson_index is not null' %}
-    {% set sets = {
-        'index_procedures': {'needs': ['procedures'], 'uses': ['procedures.performed_at'], 'known_when': 'has_readable_procedures'},
-        'diagnoses': dict(casemix.coded_feature(none), maps=[], known_when=has_diagnoses),
-        'prior_diagnoses': {'needs': ['diagnoses', 'encounters.patient_id', 'encounters.admitted_at']},
-        'first_labs': dict(casemix.features().laps, maps=[], known_when='laps is not null'),
-    } %}
-    {% for name in casemix.conditions() %}
-        {% do sets.update({name: dict(casemix.coded_feature(name), known_when=has_diagnoses)}) %}
-    {% endfor %}
-    {% for name in casemix.own_code_sets() %}
-        {% do sets.update({name: dict(casemix.features()[name], known_when=casemix.identifier(name) ~ ' is not null')}) %}
-    {% endfor %}
-    {{ return(sets) }}
-{% endmacro %}
-
-
-{# The items (encounter_id, item, value) of a term, for the stays in the relation `stays`. #}
+{# The items (encounter_id, item, value) of a `flags` or `values` term, for the stays in the relation `stays`.
+   python/casemix/specs/features.yml lists the sets of items, and the options that a term of each has. #}
 {% macro item_rows(term, stays) %}
-    {%- set name = term.columns[0] %}
+    {%- set name, term = term.columns[0], casemix.with_earlier_options(term) %}
     {%- set own = {
         'index_procedures': casemix._index_procedure_items, 'diagnoses': casemix._diagnosis_items,
         'prior_diagnoses': casemix._prior_diagnosis_items, 'first_labs': casemix._first_lab_items,
@@ -38,51 +19,50 @@
 {%- endmacro %}
 
 
+{# A model learns its own weights, so a condition counts here even beside its severe form. #}
 {% macro _code_set_items(name) %}
-    select encounter_id, category as item
-    {% if name in casemix.published_code_sets() -%}
-    from {{ casemix.matched_diagnoses(casemix.code_set(name)) }} as matches
-    {%- else -%}
-    from {{ casemix.matched_own_codes() }} as matches
-    where code_set = {{ casemix.literal(name) }}
-    {%- endif %}
+    select matches.encounter_id, rules.category as item
+    from {{ casemix.staged_conditions([name]) }} as matches
+    inner join {{ casemix.condition_rules() }} as rules on matches.condition_id = rules.condition_id
+    where matches.replaces = 0
 {% endmacro %}
 
 
-{# As "cci:1HZ30 emergent". CCI is cut to its rubric and kept to therapy, as in the PIMR paper.
-   Four characters of ICD-10-PCS say as much: the operation and the body part. #}
+{# As "cci:1HZ30 emergent". A code is whole, unless the term gives the `characters` to keep in its system. #}
 {% macro _index_procedure_items(stays, term) %}
     select
         encounter_id,
-        clean_system || ':' || substr(clean_code, 1, case when clean_system = 'icd10pcs' then 4 else 5 end)
-            || ' ' || coalesce(urgency, 'unknown') as item
+        clean_system || ':' || case
+            {%- for system, characters in term.characters.items() %}
+            when clean_system = {{ casemix.literal(system) }} then substr(clean_code, 1, {{ characters }})
+            {%- endfor %}
+            when true then clean_code
+        end || ' ' || coalesce(urgency, 'unknown') as item
     from {{ ref('casemix', 'int_casemix__index_procedures') }}
     where is_readable and is_candidate
 {% endmacro %}
 
 
-{# Three-character diagnoses that count for this stay, less the codes of the set that the term is `without`.
-   A term that was stored with no such key was fitted without those that an infarction brings on. #}
+{# Three-character diagnoses that count for this stay, less the codes of the set that the term is `without`. #}
 {% macro _diagnosis_items(stays, term) %}
-    {%- set without = term.get('without', 'infarction_excluded') %}
     {%- set diagnoses = casemix.counted_diagnoses(ref('casemix', 'stg_casemix__diagnoses')) %}
     {%- set codes = '(' ~ casemix.distinct_codes(diagnoses, 'diagnoses') ~ ')' %}
     select diagnoses.encounter_id, {{ casemix.code_label('codes.clean_system', 'substr(codes.clean_code, 1, 3)') }} as item
     from {{ diagnoses }} as diagnoses
     inner join {{ stays }} as stays on diagnoses.encounter_id = stays.encounter_id
     inner join {{ codes }} as codes on {{ casemix.same_code('diagnoses', 'codes') }}
-    {%- if without %}
-    left join ({{ casemix.match_codes(codes, casemix.code_set(without), []) }}) as excluded
+    {%- if term.without %}
+    left join ({{ casemix.match_codes(codes, casemix.code_lists([term.without]), []) }}) as excluded
         on {{ casemix.same_code('diagnoses', 'excluded') }}
     {%- endif %}
-    where diagnoses.is_counted {{ 'and excluded.code is null' if without }}
+    where diagnoses.is_counted {{ 'and excluded.code is null' if term.without }}
 {% endmacro %}
 
 
 {% macro _prior_diagnosis_items(stays, term) %}
     {%- set diagnoses = ref('casemix', 'stg_casemix__diagnoses') %}
     select pairs.encounter_id, {{ casemix.code_label('codes.clean_system', 'substr(codes.clean_code, 1, 3)') }} as item
-    from {{ casemix.earlier_stays(ref('casemix', 'casemix__encounters'), 365) }} as pairs
+    from {{ casemix.earlier_stays(ref('casemix', 'casemix__encounters'), term.within_days) }} as pairs
     inner join {{ stays }} as stays on pairs.encounter_id = stays.encounter_id
     inner join {{ diagnoses }} as diagnoses on pairs.earlier_encounter_id = diagnoses.encounter_id
     inner join ({{ casemix.distinct_codes(diagnoses, 'diagnoses') }}) as codes on {{ casemix.same_code('diagnoses', 'codes') }}
@@ -90,13 +70,13 @@
 {% endmacro %}
 
 
-{# The first result of each test from the opening of the lab window to 24 hours after admission. A test that we know
+{# The first result of each test from the opening of the lab window to `within_hours` after admission. A test that we know
    is put in SI units, and 0 or a value outside its bands is no result; any other is an item for each of its units. #}
 {% macro _first_lab_items(stays, term) %}
     {%- set labs = ref('casemix', 'stg_casemix__labs') %}
     {%- set windows %}(
         select windows.encounter_id, windows.patient_id, windows.opens_at,
-            {{ casemix.dialect_sql('add_seconds', 'stays.admitted_at', 86400) }} as closes_at
+            {{ casemix.dialect_sql('add_seconds', 'stays.admitted_at', 3600 * term.within_hours) }} as closes_at
         from {{ casemix.admission_windows(ref('casemix', 'casemix__encounters')) }} as windows
         inner join {{ stays }} as stays on windows.encounter_id = stays.encounter_id
     ){% endset %}
@@ -125,10 +105,22 @@
 {% endmacro %}
 
 
+{# A term that was stored before it had these options was fitted with these values. They must never change. #}
+{% macro with_earlier_options(term) %}
+    {% set options = {
+        'diagnoses': {'without': 'infarction_excluded'},
+        'prior_diagnoses': {'within_days': 365},
+        'first_labs': {'within_hours': 24},
+        'index_procedures': {'characters': {'cci': 5, 'icd10pcs': 4}, 'variants_after': ' '},
+    } %}
+    {{ return(dict(options.get(term.columns | first, {}), **term)) }}
+{% endmacro %}
+
+
 {# Which items a model reads is known only once its seed is loaded, and dbt wants every edge before that. #}
 {% macro depend_on_model_inputs() %}
-    {%- set edges = [casemix.grains(), casemix.own_code_sets(), casemix.point_bands()] %}
-    {%- for name in casemix.published_code_sets().values() | list + [
+    {%- set edges = [casemix.grains(), casemix.condition_rules(), casemix.point_bands()] %}
+    {%- for name in [
         'stg_casemix__diagnoses', 'stg_casemix__procedures', 'stg_casemix__labs', 'casemix__encounters',
         'int_casemix__index_procedures', 'int_casemix__surgery_procedures', 'int_casemix__lab_findings',
         'casemix_lab_tests', 'casemix_lab_units', 'casemix_pimr_points',

@@ -17,84 +17,12 @@
 
 {# What the features were last built from: {'input': {name: value}, 'setting': {...}, 'map': {...}}. #}
 {% macro built_with() %}
-    {% set provenance = ref('casemix', 'int_casemix__provenance') %}
+    {% set provenance = casemix.lookup_table('int_casemix__provenance') %}
     {% set state = {'input': {}, 'setting': {}, 'map': {}} %}
-    {% for row in casemix.fetch(provenance, 'select kind, name, value from ' ~ provenance) %}
+    {% for row in casemix.query_rows_if_built(provenance, 'select kind, name, value from ' ~ provenance) %}
         {% do state[row.kind].update({row.name: row.value}) %}
     {% endfor %}
     {{ return(state) }}
-{% endmacro %}
-
-
-{# A hash of what each map says, with the user's additions and imports. A name with a space is no code set's. #}
-{% macro map_versions() %}
-    {% set code = "code_system || ':' || prefix || ':' || " %}
-    {% set maps = {
-        'diagnosis_group': [casemix._lines(casemix.diagnosis_group_map(), code ~ "seventh || ':' || category")],
-        'pimr': [casemix._lines(ref('casemix', 'casemix_pimr_points'), code ~ "urgency || ':' || " ~ casemix.cast_to('text', 'points'))],
-        'laps': [casemix._band_lines(casemix.laps_tests() + ['urea_creatinine_ratio'])],
-        'charlson age points': [casemix._band_lines(['charlson_age'])],
-        'apgar points': [casemix._band_lines(['apgar_blood_loss', 'apgar_mean_pressure', 'apgar_heart_rate'])],
-        's_mpm points': [casemix._band_lines(['s_mpm_asa']), casemix._surgery_point_lines(['s_mpm_procedure'])],
-        'pospom points': [casemix._band_lines(['pospom_age']), casemix._surgery_point_lines(['pospom_condition', 'pospom_procedure'])],
-    } %}
-    {% for name in casemix.published_code_sets() %}
-        {% do maps.update({name: [casemix._lines(casemix.code_set(name), code ~ 'category')]}) %}
-    {% endfor %}
-    {% for name in casemix.own_code_sets() %}
-        {% do maps.update({name: [casemix._lines(
-            casemix.local_code_sets(),
-            code ~ "category || ':' || coalesce(combine, 'sum') || ':' || " ~ casemix._stable_text('weight'),
-            'code_set = ' ~ casemix.literal(name),
-        )]}) %}
-    {% endfor %}
-
-    {% set versions = {} %}
-    {% for name, queries in maps.items() %}
-        {% set rows = casemix.fetch(ref('casemix', 'int_casemix__features'), queries | join(' union all ')) %}
-        {% do versions.update({name: 'm' ~ casemix.digest(rows | map(attribute='line'))}) %}
-    {% endfor %}
-    {{ return(versions) }}
-{% endmacro %}
-
-
-{% macro _lines(relation, line, condition='true') %}
-    {{ return('select distinct ' ~ line ~ ' as line from ' ~ relation ~ ' as map_rows where ' ~ condition) }}
-{% endmacro %}
-
-
-{% macro _band_lines(measures) %}
-    {% set line = "measure || ':' || unit || ':' || " ~ casemix._stable_text('lower_bound') ~ " || ':' || " ~ casemix._stable_text('points') %}
-    {{ return(casemix._lines(casemix.point_bands(), line, 'measure in (' ~ casemix.literals(measures) ~ ')')) }}
-{% endmacro %}
-
-
-{% macro _surgery_point_lines(scores) %}
-    {% set line = "score || ':' || category || ':' || " ~ casemix.cast_to('text', 'points') %}
-    {{ return(casemix._lines(ref('casemix', 'casemix_surgery_points'), line, 'score in (' ~ casemix.literals(scores) ~ ')')) }}
-{% endmacro %}
-
-
-{# Warehouses print a fraction differently, and a whole number alike. #}
-{% macro _stable_text(number) %}
-    {{ return(casemix.cast_to('text', casemix.cast_to('bigint', 'floor(' ~ number ~ ' * 100000 + 0.4321)'))) }}
-{% endmacro %}
-
-
-{# What a model of these `features` must find unchanged. See features() for their keys. #}
-{% macro dependencies(features, built_with) %}
-    {% set uses = casemix.gathered(features, 'uses') %}
-    {% set kept = {'present': uses + casemix.gathered(features, 'needs'), 'absent': uses + casemix.gathered(features, 'unseen')} %}
-    {% set inputs = {} %}
-    {% for name, value in built_with.input | dictsort if name in kept[value] %}
-        {% do inputs.update({name: value}) %}
-    {% endfor %}
-    {{ return({
-        'inputs': inputs,
-        'settings': dict(built_with.setting | dictsort | selectattr('0', 'in', casemix.gathered(features, 'settings'))),
-        'maps': dict(built_with.map | dictsort | selectattr('0', 'in', casemix.gathered(features, 'maps'))),
-        'corrections': casemix.corrections(built_with) | list,
-    }) }}
 {% endmacro %}
 
 
@@ -105,7 +33,8 @@
     {% if missed %}
         {{ return('it was fitted before this correction to its variables: ' ~ missed ~ '. Refit it with `casemix fit ' ~ spec.name ~ '`.') }}
     {% endif %}
-    {% for name, value in spec.depends_on.inputs.items() if built_with.input.get(name, 'absent') != value %}
+    {# An input with a space in its name, such as "diagnoses in ICD-9", is a fact about the rows. --empty has none. #}
+    {% for name, value in spec.depends_on.inputs.items() if built_with.input.get(name, 'absent') != value and not (casemix.is_empty_build() and ' ' in name) %}
         {% set change = 'with ' ~ name ~ ', which these inputs lack.' if value == 'present' else 'without ' ~ name ~ ', which these inputs have.' %}
         {{ return('it was fitted ' ~ change ~ refit ~ 'give it inputs like those.') }}
     {% endfor %}

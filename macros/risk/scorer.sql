@@ -4,7 +4,7 @@
    A term's part is estimate * (value - center) / scale. Terms that look up their estimates by the same
    level share one equi-join, and numbers need only the stratum's row. #}
 {% macro scoring(fitted) %}
-    {% set variables = casemix.model_variables(casemix._without_rejected_terms(fitted)) %}
+    {% set variables = casemix.model_variables(fitted.spec) %}
     {% set ctes = ['model_rows as (' ~ variables.sql ~ ')'] %}
     {% set steps = [] %}
     {% set inherited = [] %}
@@ -19,20 +19,6 @@
         {% do ctes.append(casemix._step_ctes(fitted, steps[-1], 'model_rows' if loop.first else 'scored_' ~ loop.previtem.number)) %}
     {% endfor %}
     {{ return({'ctes': ctes | join(',\n'), 'steps': steps}) }}
-{% endmacro %}
-
-
-{# A candidate that selection turned down costs nothing, and a row that lacks it can still be scored. #}
-{% macro _without_rejected_terms(fitted) %}
-    {% set coefficients = ref('casemix', 'int_casemix__coefficients') %}
-    {% set query = 'select distinct term from ' ~ coefficients ~ " where model_name = '" ~ fitted.model_name ~ "'" %}
-    {% set kept = casemix.fetch(coefficients, query) | map(attribute='term') | list %}
-    {% set steps = [] %}
-    {% for step in fitted.spec.steps %}
-        {% set rejected = step.terms | selectattr('candidate') | rejectattr('name', 'in', kept) | list %}
-        {% do steps.append(dict(step, terms=step.terms | reject('in', rejected) | list)) %}
-    {% endfor %}
-    {{ return(dict(fitted.spec, steps=steps)) }}
 {% endmacro %}
 
 
@@ -173,41 +159,5 @@
         {{ 'union all' if not loop.last }}
         {%- endfor %}
     ) as {{ fitted.model_name }}_rows
-    {%- endfor %}
-{% endmacro %}
-
-
-{# One row for each part of the log odds of every scored row, under one model. #}
-{% macro contribution_rows(fitted) %}
-    {%- set scoring = casemix.scoring(fitted) %}
-    {%- set scored = 'scored_' ~ scoring.steps[-1].number %}
-    with {{ scoring.ctes }}
-    {%- for step in scoring.steps if step.number %}
-    {%- set terms = step.terms | rejectattr('kind', 'in', ['flags', 'values']) | list %}
-    {{ 'union all' if not loop.first }}
-    select
-        scored.row_key,
-        scored.encounter_id,
-        {{ step.number }} as step,
-        terms.term,
-        case terms.term
-            {%- for term in terms %}
-            when {{ casemix.literal(term.name) }} then {{ term.alias if term.kind == 'category' else term.get('by_alias') or casemix.cast_to('text', 'null') }}
-            {%- endfor %}
-        end as level,
-        case terms.term
-            {%- for term in terms %}
-            when {{ casemix.literal(term.name) }} then part_{{ term.id }}
-            {%- endfor %}
-        end as contribution
-    from {{ scored }} as scored
-    cross join ({{ casemix.constant_rows({'term': 'text'}, terms | map(attribute='name') | batch(1) | list) }}) as terms
-    where scored.status_{{ step.number }} = 'scored'
-    {%- for term in step.terms if term not in terms %}
-    union all
-    select scored.row_key, scored.encounter_id, {{ step.number }} as step, {{ casemix.literal(term.name) }} as term, items.level, items.part as contribution
-    from items_{{ term.id }} as items
-    inner join {{ scored }} as scored on items.row_key = scored.row_key
-    {%- endfor %}
     {%- endfor %}
 {% endmacro %}

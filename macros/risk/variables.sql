@@ -1,12 +1,18 @@
+{# What a model can be of: its table of features, that table's key, and the date that places a row in time. #}
+{% macro grains() %}
+    {{ return({
+        'stay': {'features': ref('casemix', 'int_casemix__features'), 'key': 'encounter_id', 'date': 'discharge_date'},
+        'surgery': {'features': ref('casemix', 'int_casemix__surgery_features'), 'key': 'surgery_id', 'date': 'surgery_date'},
+    }) }}
+{% endmacro %}
+
+
 {# A spec's variables, for fitting and for scoring alike. Returns
      steps: the spec's, with each term as one variable (a spline becomes several) under its `alias`,
      sql: one row for each stay or surgery, with the variables, `observed`, and `status_<step>`. #}
 {% macro model_variables(spec) %}
     {% set grain = casemix.grains()[spec.grain] %}
-    {% set context = {
-        'columns': casemix.columns_of(grain.features), 'features': casemix.features(spec.grain),
-        'rows': grain.features, 'aliases': {}, 'unreadable': {},
-    } %}
+    {% set context = {'columns': casemix.columns_of(grain.features), 'rows': grain.features, 'aliases': {}, 'unreadable': {}} %}
     {% set observed = casemix._observed(spec.outcome, context) %}
     {% set gaps = context.unreadable.items() | list %}
     {% set steps = [] %}
@@ -55,7 +61,8 @@
             case when {{ condition }} then 1 else 0 end as count_{{ loop.index }},
             {%- endfor %}
             {%- for score in spec.benchmarks.values() %}
-            {{ casemix._number(score, context) if score in context.features else casemix.cast_to('double', score) }} as benchmark_{{ loop.index }},
+            {%- set is_column = score in context.columns or score in casemix.passthrough_columns() or score in casemix.index_catalog() %}
+            {{ casemix._number(score, context) if is_column else casemix.cast_to('double', score) }} as benchmark_{{ loop.index }},
             {%- endfor %}
             {{ observed }} as observed
         from {{ grain.features }} as features
@@ -66,7 +73,7 @@
 
 {% macro _variables_of(term, knots, context) %}
     {% if term.kind in ['flags', 'values', 'risk'] %}
-        {{ return([term]) }}
+        {{ return([casemix.with_earlier_options(term)]) }}
     {% elif term.kind == 'category' %}
         {{ return([dict(term, alias=casemix._alias(casemix._level(term.columns[0], context), context))]) }}
     {% endif %}
@@ -122,10 +129,10 @@
     {% set column = context.columns.get(casemix.column_key(name), {'sql': 'null', 'type': 'double'}) %}
     {% if column.type == 'boolean' %}
         {{ return('case when ' ~ column.sql ~ ' then 1 when not ' ~ column.sql ~ ' then 0 end') }}
-    {% elif not context.features.get(name, {}).get('is_supplied') %}
+    {% elif name not in casemix.passthrough_columns() %}
         {{ return(casemix.cast_to('double', column.sql)) }}
     {% endif %}
-    {% set number = casemix.read_value('number', casemix.surveyed_numbers(context.rows, dict(column, label=name))) %}
+    {% set number = casemix.read_value('number', casemix.profiled_numbers(context.rows, dict(column, label=name))) %}
     {% set yes_no = casemix.read_value('yes_no', column).value %}
     {% set value = 'coalesce(' ~ number.value ~ ', case ' ~ yes_no ~ ' when true then 1 when false then 0 end)' if column.type == 'text' else number.value %}
     {% do context.unreadable.update({'unreadable_' ~ name: number.given ~ ' is not null and ' ~ value ~ ' is null'}) %}
@@ -136,14 +143,23 @@
 {# A missing category is a level of its own, the empty one. #}
 {% macro _level(name, context) %}
     {% set column = context.columns[casemix.column_key(name)] %}
-    {% set is_clean = column.type == 'text' and not context.features[name].get('is_supplied') %}
+    {% set is_clean = column.type == 'text' and name not in casemix.passthrough_columns() %}
     {{ return('coalesce(' ~ (column.sql if is_clean else casemix.read_value('text', column).value) ~ ", '')") }}
 {% endmacro %}
 
 
+{# 1, 0 or null. Past the end of follow-up even a death is unknown, or only the dead would count there. #}
 {% macro _observed(outcome, context) %}
     {% if 'column' not in outcome %}
-        {{ return(casemix.death_within(outcome.death_within_days, outcome.of)) }}
+        {% set horizon = casemix.dialect_sql('add_days', outcome.of, outcome.death_within_days | int) %}
+        {% set observed -%}
+            case
+                when not coalesce({{ horizon }} <= follow_up_ends, false) or died_on < cast({{ outcome.of }} as date) then null
+                when died_on <= {{ horizon }} then 1
+                when known_until >= {{ horizon }} then 0
+            end
+        {%- endset %}
+        {{ return(observed) }}
     {% endif %}
     {% set read = casemix.read_value('yes_no', context.columns.get(casemix.column_key(outcome.column))) %}
     {% do context.unreadable.update({'unreadable_' ~ outcome.column: read.given ~ ' is not null and ' ~ read.value ~ ' is null'}) %}

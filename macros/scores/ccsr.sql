@@ -4,10 +4,17 @@
 {% macro ccsr(diagnoses, columns={}, code_system=none) %}
     {%- do casemix.check_code_sets() %}
     {%- set source = casemix.input_source('diagnoses', diagnoses, columns) %}
+    {%- set rows = '(' ~ casemix.read_input('diagnoses', diagnoses, columns, code_system) ~ ')' %}
+    {{ casemix.diagnosis_groups(rows, casemix.literal(not source or 'is_principal' not in source.columns)) }}
+{% endmacro %}
+
+
+{# The same of staged diagnoses. `all_are_principal` is SQL. #}
+{% macro diagnosis_groups(diagnoses, all_are_principal) %}
     with principals as (
         select encounter_id, code_system, code
-        from ({{ casemix.read_input('diagnoses', diagnoses, columns, code_system) }}) as diagnoses
-        where encounter_id is not null and coalesce(is_principal, {{ casemix.literal(not source or 'is_principal' not in source.columns) }})
+        from {{ diagnoses }} as diagnoses
+        where encounter_id is not null and coalesce(is_principal, {{ all_are_principal }})
     ),
 
     codes as ({{ casemix.distinct_codes('principals', 'diagnoses') }}),
@@ -46,7 +53,7 @@
         grouped_codes.match_type
     from stays
     inner join grouped_codes on stays.code_number = grouped_codes.code_number
-    left join {{ ref('casemix', 'casemix_diagnosis_groups') }} as group_names
+    left join {{ casemix.lookup_table('casemix_diagnosis_groups') }} as group_names
         on grouped_codes.category = group_names.diagnosis_group
 {% endmacro %}
 
@@ -91,7 +98,7 @@
 {% macro diagnosis_group_map() -%}
     (
         select code_system, prefix, seventh, category, source
-        from {{ ref('casemix', 'casemix_diagnosis_group_codes') }}
+        from {{ casemix.lookup_table('casemix_diagnosis_group_codes') }}
         {%- if casemix.setting('imported_ccsr') %}
         union all
         select code_system, code as prefix, 'any' as seventh, diagnosis_group as category, 'imported' as source
@@ -99,8 +106,9 @@
         {%- endif %}
         {%- if casemix.setting('code_sets') %}
         union all
-        select code_system, prefix, 'any' as seventh, category, source
-        from {{ casemix.code_set('diagnosis_group') }} as local_codes
+        select code_system, prefix, 'any' as seventh, category, 'local' as source
+        from {{ casemix.own_codes() }} as own_codes
+        where code_set = 'diagnosis_group'
         {%- endif %}
     )
 {%- endmacro %}

@@ -1,121 +1,104 @@
-{# The conditions of each code set. `scores` gives their weights, in the order of `names`, and
-   `replaced_by` the severe form that replaces a mild one. The codes are in seeds. #}
-{% macro conditions() %}
-    {# Charlson 1987, Quan 2011. #}
-    {% set charlson = {
-        'myocardial_infarction': [1, 0],
-        'heart_failure': [1, 2],
-        'peripheral_vascular_disease': [1, 0],
-        'cerebrovascular_disease': [1, 0],
-        'dementia': [1, 2],
-        'chronic_pulmonary_disease': [1, 1],
-        'rheumatic_disease': [1, 1],
-        'peptic_ulcer': [1, 0],
-        'mild_liver_disease': [1, 2],
-        'uncomplicated_diabetes': [1, 0],
-        'complicated_diabetes': [2, 1],
-        'hemiplegia': [2, 2],
-        'renal_disease': [2, 1],
-        'cancer': [2, 2],
-        'severe_liver_disease': [3, 4],
-        'metastatic_cancer': [6, 6],
-        'aids': [6, 4],
-    } %}
-    {% set charlson_hierarchy = {
-        'mild_liver_disease': 'severe_liver_disease',
-        'uncomplicated_diabetes': 'complicated_diabetes',
-        'cancer': 'metastatic_cancer',
-    } %}
-    {# van Walraven 2009, Sharma 2021 (Swiss). #}
-    {% set elixhauser = {
-        'heart_failure': [7, 13],
-        'arrhythmia': [5, 6],
-        'valvular_disease': [-1, -1],
-        'pulmonary_circulation_disorder': [4, 6],
-        'peripheral_vascular_disease': [2, 3],
-        'uncomplicated_hypertension': [0, -4],
-        'complicated_hypertension': [0, -3],
-        'paralysis': [7, 11],
-        'other_neurological_disorder': [6, 10],
-        'chronic_pulmonary_disease': [3, 3],
-        'uncomplicated_diabetes': [0, 1],
-        'complicated_diabetes': [0, -1],
-        'hypothyroidism': [0, -3],
-        'renal_failure': [5, 8],
-        'liver_disease': [11, 16],
-        'peptic_ulcer': [0, 0],
-        'aids': [0, 0],
-        'lymphoma': [9, 9],
-        'metastatic_cancer': [12, 17],
-        'solid_tumour': [4, 10],
-        'rheumatic_disease': [0, -1],
-        'coagulopathy': [3, 9],
-        'obesity': [-4, -6],
-        'weight_loss': [6, 6],
-        'fluid_electrolyte_disorder': [5, 5],
-        'blood_loss_anaemia': [-2, -5],
-        'deficiency_anaemia': [-2, -7],
-        'alcohol_abuse': [0, -3],
-        'drug_abuse': [-7, -5],
-        'psychosis': [0, -4],
-        'depression': [-3, -3],
-    } %}
-    {% set pediatric = [
-        'brain_cancer', 'diabetes_insipidus', 'asphyxia', 'shock', 'leukaemia', 'heart_failure',
-        'feeding_problem', 'aspiration_pneumonitis', 'stroke', 'candidiasis', 'head_injury', 'acidosis',
-        'hypertension', 'respiratory_failure', 'lung_contusion', 'septicaemia', 'ventricular_septal_defect',
-        'congenital_subaortic_stenosis', 'arrhythmia', 'coagulopathy', 'agranulocytosis', 'fever',
-        'hydrocephalus', 'pneumonia', 'femur_fracture', 'seizure_or_epilepsy', 'developmental_delay',
-        'cerebral_palsy', 'urinary_tract_infection', 'pleural_effusion', 'anaemia', 'oesophagitis',
-        'acute_renal_failure', 'gastroenteritis', 'otitis_media', 'dehydration', 'asthma',
-    ] %}
-    {{ return({
-        'charlson': {
-            'names': charlson | list,
-            'replaced_by': charlson_hierarchy,
-            'scores': {
-                'charlson_index': charlson.values() | map('first') | list,
-                'charlson_quan': charlson.values() | map('last') | list,
-            },
-        },
-        'elixhauser': {
-            'names': elixhauser | list,
-            'replaced_by': {
-                'uncomplicated_hypertension': 'complicated_hypertension',
-                'uncomplicated_diabetes': 'complicated_diabetes',
-                'solid_tumour': 'metastatic_cancer',
-            },
-            'scores': {
-                'elixhauser_van_walraven': elixhauser.values() | map('first') | list,
-                'elixhauser_swiss': elixhauser.values() | map('last') | list,
-                'elixhauser_count': [1] * elixhauser | length,
-            },
-        },
-        'charlson_deyo': {
-            'names': charlson | list,
-            'replaced_by': charlson_hierarchy,
-            'scores': {'charlson_deyo': charlson.values() | map('first') | list},
-        },
-        'pediatric': {
-            'names': pediatric,
-            'replaced_by': {},
-            'scores': {'pediatric_count': [1] * pediatric | length},
-        },
-    }) }}
+{# Each of the staged `diagnoses` that counts, with each condition of `code_lists` that it gives. `codes` are their
+   distinct_codes(). With a lookback over the `stays`, every diagnosis of an earlier stay counts too, since by now it
+   is history. `counting` holds a public macro's options. #}
+{% macro diagnosed_conditions(diagnoses, codes, code_lists, stays, counting={}) %}
+    {%- set lookback_days = casemix.setting('lookback_days', counting.get('lookback_days')) %}
+    with diagnosed as (
+        select diagnosed.*, {{ casemix.is_counted('diagnosed', counting, 'diagnosed') }} as is_counted
+        from ({{ casemix._with_conditions(diagnoses, codes, code_lists, 'diagnoses') }}) as diagnosed
+    )
+
+    select encounter_id, condition_id, weight, replaces, clean_system, clean_code, source, encounter_id as source_encounter_id
+    from diagnosed
+    where is_counted
+    {%- if lookback_days %}
+    union all
+    select pairs.encounter_id, condition_id, weight, replaces, clean_system, clean_code, source, pairs.earlier_encounter_id
+    from {{ casemix.earlier_stays(stays, lookback_days) }} as pairs
+    inner join diagnosed on pairs.earlier_encounter_id = diagnosed.encounter_id
+    {%- endif %}
 {% endmacro %}
 
 
-{# The scores of a stay that an operation has in a form of its own, with the cancer that is being operated on. #}
-{% macro perioperative_charlson() %}
-    {{ return(['charlson_index', 'charlson_quan', 'charlson_deyo']) }}
+{# Each stay that has a diagnosis, and whether it can be scored: a code that cannot be read could be any condition.
+   `codes` are the distinct_codes() with the missing ones. #}
+{% macro diagnosed_stays(diagnoses, codes, stays, counting={}) %}
+    {%- set lookback_days = casemix.setting('lookback_days', counting.get('lookback_days')) %}
+    with faults as (
+        select diagnoses.encounter_id, count(unread.code) as in_codes, count(diagnoses.unreadable_columns) as in_other_columns
+        from {{ diagnoses }} as diagnoses
+        left join (
+            select code_system, code, count(case when is_missing then 1 end) > 0 as is_missing
+            from {{ codes }} as codes
+            where not is_readable
+            group by code_system, code
+        ) as unread on {{ casemix.same_code('diagnoses', 'unread') }}
+        where diagnoses.encounter_id is not null and not coalesce(unread.is_missing, false)
+        group by diagnoses.encounter_id
+    )
+
+    select faults.encounter_id, in_codes + in_other_columns = 0 {{ 'and history.encounter_id is null' if lookback_days }} as has_readable_diagnoses
+    from faults
+    {%- if lookback_days %}
+    left join (
+        select distinct pairs.encounter_id
+        from {{ casemix.earlier_stays(stays, lookback_days) }} as pairs
+        inner join faults as earlier on pairs.earlier_encounter_id = earlier.encounter_id
+        where earlier.in_codes > 0
+    ) as history on faults.encounter_id = history.encounter_id
+    {%- endif %}
 {% endmacro %}
 
 
-{# The categories of the code set `abdominal`. #}
-{% macro abdominal_procedures() %}
-    {{ return([
-        'nephrectomy', 'colectomy', 'hysterectomy', 'hepatectomy', 'cystectomy', 'pancreatectomy', 'enterectomy',
-        'oophorectomy', 'splenectomy', 'jejunostomy', 'enterostomy', 'adrenalectomy', 'gastrectomy',
-        'pelvic_exenteration', 'enteroenterostomy',
-    ]) }}
+{# diagnosed_conditions() of the package's own diagnoses and procedures, for the `code_sets` of some indices or of all. #}
+{% macro staged_conditions(code_sets=none, diagnosis_codes=none) -%}
+    {%- set diagnoses, procedures = ref('casemix', 'stg_casemix__diagnoses'), ref('casemix', 'stg_casemix__procedures') %}
+    {%- set diagnosis_codes = diagnosis_codes or '(' ~ casemix.distinct_codes(diagnoses, 'diagnoses') ~ ')' -%}
+    (
+        with index_codes as (
+            select * from {{ casemix.code_lists(code_sets) }} as lists
+            where code_set in (select weights.code_set from {{ casemix.index_weights() }} as weights)
+        ),
+
+        procedure_codes as ({{ casemix.distinct_codes(procedures, 'procedures') }})
+
+        select encounter_id, condition_id, weight, replaces, clean_system, clean_code, source, source_encounter_id
+        from ({{ casemix.diagnosed_conditions(diagnoses, diagnosis_codes, 'index_codes', ref('casemix', 'casemix__encounters')) }}) as diagnosed
+        union all
+        select encounter_id, condition_id, weight, replaces, clean_system, clean_code, source, encounter_id as source_encounter_id
+        from ({{ casemix._with_conditions(procedures, 'procedure_codes', 'index_codes', 'procedures') }}) as performed
+    )
+{%- endmacro %}
+
+
+{# Each of `rows` with each condition that its code gives, and each milder one that it `replaces`.
+   The left joins, the `<>` and the `case` keep PostgreSQL from expecting one row, and planning loops that take minutes. #}
+{% macro _with_conditions(rows, codes, code_lists, table) %}
+    {%- set columns = ['condition_id', 'weight', 'replaces', 'source', 'count_principal', 'count_complications'] %}
+    with rules as (select * from {{ casemix.condition_rules() }} as condition_rules),
+
+    prefixes_and_conditions as (
+        select
+            lists.code_system,
+            lists.prefix,
+            affected.condition_id,
+            lists.weight,
+            case when affected.category = lists.category then 0 else 1 end as replaces,
+            lists.source,
+            coalesce(lists.count_principal, rules.count_principal) as count_principal,
+            coalesce(lists.count_complications, rules.count_complications) as count_complications
+        from {{ code_lists }} as lists
+        left join rules on lists.code_set = rules.code_set and lists.category = rules.category
+        left join rules as affected
+            on lists.code_set = affected.code_set
+            and lists.category in (affected.category, affected.replaced_by, affected.then_replaced_by)
+        where lists.applies_to <> '{{ 'procedures' if table == 'diagnoses' else 'diagnoses' }}'
+    ),
+
+    listed as ({{ casemix.match_codes(codes, 'prefixes_and_conditions', columns) }})
+
+    select coded.*, listed.clean_system, listed.clean_code, listed.{{ columns | join(', listed.') }}
+    from {{ rows }} as coded
+    inner join listed on coded.code = listed.code and case when coded.code_system = listed.code_system then true end
+    {{ 'where coded.code in (select wanted.code from listed as wanted)' if casemix.dialect().get('filters_before_joins') }}
 {% endmacro %}

@@ -1,36 +1,29 @@
-{# Diagnoses, with whether each counts towards its own stay's scores: null where that cannot be read. #}
-{% macro counted_diagnoses(diagnoses, columns={}, code_system=none, count_principal=none, count_complications=none) %}
-    {%- set counts_principal = casemix.counts_principal(casemix.input_source('diagnoses', diagnoses, columns), count_principal) %}
-    {%- set counts_complications = casemix.setting('count_complications', count_complications) -%}
-    (
-        select
-            encounter_id,
-            code_system,
-            code,
-            case
-                when unreadable_columns is not null then null
-                {%- if not counts_principal %}
-                when is_principal then false
-                {%- endif %}
-                {%- if not counts_complications %}
-                when present_on_admission in ('N', 'U') then false
-                {%- endif %}
-                else true
-            end as is_counted
-        from ({{ casemix.read_input('diagnoses', diagnoses, columns, code_system) }}) as diagnoses
-    )
+{# Whether a row of `diagnoses` counts towards its own stay's scores: null where that cannot be read.
+   An index's own `rules` come before a public macro's options, `counting`, and those before the vars. #}
+{% macro is_counted(diagnoses, counting={}, rules=none) -%}
+    case
+        when {{ diagnoses }}.unreadable_columns is not null then null
+        {%- for name, applies in {'count_principal': 'is_principal', 'count_complications': "present_on_admission in ('N', 'U')"}.items() %}
+        {%- set chosen = casemix.literal(casemix.setting(name, counting.get(name)) is true) %}
+        when {{ diagnoses }}.{{ applies }} and not coalesce({{ rules ~ '.' ~ name if rules else 'null' }}, {{ chosen }}) then false
+        {%- endfor %}
+        else true
+    end
 {%- endmacro %}
 
 
-{% macro counts_principal(source, override=none) %}
-    {% set choice = casemix.setting('count_principal', override) %}
-    {% if source and 'is_principal' not in source.columns and choice is none %}
+{% macro counted_diagnoses(diagnoses) -%}
+    (select encounter_id, code_system, code, {{ casemix.is_counted('diagnoses') }} as is_counted from {{ diagnoses }} as diagnoses)
+{%- endmacro %}
+
+
+{% macro require_principal(source, count_principal=none) %}
+    {% if source and 'is_principal' not in source.columns and casemix.setting('count_principal', count_principal) is none %}
         {% do casemix.fail(
             'diagnoses has no is_principal column, so the reason for a stay cannot be told from its comorbidities. '
             ~ 'Add it, map it from a sequence number with casemix_columns and casemix_values, or count every diagnosis with casemix_count_principal: true (count_principal=true in a macro).'
         ) %}
     {% endif %}
-    {{ return(choice is true) }}
 {% endmacro %}
 
 

@@ -1,3 +1,21 @@
+{# Our tests, then any that the user has added bands for. #}
+{% macro laps_tests() %}
+    {% set tests = [
+        'sodium', 'urea', 'creatinine', 'albumin', 'hematocrit', 'wbc',
+        'arterial_ph', 'arterial_pco2', 'arterial_po2', 'glucose', 'bilirubin',
+    ] %}
+    {% set seed = casemix.setting('point_bands') %}
+    {% if seed %}
+        {% set query %}
+            select distinct measure from {{ casemix.local_point_bands() }} as local_bands
+            where measure not in (select measure from {{ casemix.lookup_table('casemix_point_bands') }})
+        {% endset %}
+        {% do tests.extend(casemix.query_rows_if_built(seed, query) | map(attribute='measure') | sort) %}
+    {% endif %}
+    {{ return(tests) }}
+{% endmacro %}
+
+
 {# Each stay's lab window (opens_at, closes_at), both ends included. A date with no time of day runs to its end. #}
 {% macro admission_windows(encounters, hours_before=none, hours_after=none, from_arrival=none) %}
     {%- set opens_at = casemix.dialect_sql('add_seconds', 'admitted_at', -3600 * casemix.setting('lab_hours_before', hours_before)) %}
@@ -61,11 +79,11 @@
             select test, unit, replace(lower({{ casemix.trimmed('test') }}), ' ', '_') as clean_test, clean_unit
             from ({{ casemix.with_clean_units('(select distinct test, unit from ' ~ results ~ ' as results)', casemix.setting('unit_aliases')) }}) as units
         ) as spellings
-        left join {{ ref('casemix', 'casemix_lab_tests') }} as synonyms on spellings.clean_test = synonyms.spelling
+        left join {{ casemix.lookup_table('casemix_lab_tests') }} as synonyms on spellings.clean_test = synonyms.spelling
     ) as named
-    left join (select distinct test, measure from {{ ref('casemix', 'casemix_lab_units') }}) as measures
+    left join (select distinct test, measure from {{ casemix.lookup_table('casemix_lab_units') }}) as measures
         on named.clean_test = measures.test
-    left join {{ ref('casemix', 'casemix_lab_units') }} as units
+    left join {{ casemix.lookup_table('casemix_lab_units') }} as units
         on named.clean_test = units.test and named.clean_unit = units.spelling
     left join (select distinct measure, unit from {{ casemix.point_bands() }} as bands) as banded
         on named.clean_test = banded.measure and named.clean_unit = banded.unit
@@ -76,13 +94,11 @@
    A result meets the cut points of its own unit, since converting first mis-scores round numbers.
    "<x" and ">x" have the least `points` of the values that they allow, and the `most_points`. #}
 {% macro lab_points(results, windows) %}
-    {%- set tests = casemix.laps_tests() %}
     {%- set value = "results.value * spellings.factor * case results.comparator when '<' then 0.999999e0 when '>' then 1.000001e0 else 1 end" %}
     {%- set si_value = value ~ ' * spellings.to_si' %}
     select
         results.*,
         spellings.measure,
-        spellings.test_number,
         spellings.scored_unit,
         spellings.clean_unit,
         bands.source,
@@ -98,13 +114,9 @@
         end as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
     from {{ casemix.results_in_windows(results, windows) }} as results
-    inner join (
-        select
-            spellings.*,
-            case measure {%- for test in tests %} when '{{ test }}' then {{ loop.index0 }}{% endfor %} end as test_number
-        from ({{ casemix.lab_spellings(results) }}) as spellings
-        where measure in ({{ casemix.literals(tests) }})
-    ) as spellings on results.test = spellings.test and results.unit = spellings.unit
+    inner join ({{ casemix.lab_spellings(results) }}) as spellings
+        on results.test = spellings.test and results.unit = spellings.unit
+        and spellings.measure in ({{ casemix.literals(casemix.laps_tests()) }})
     {{ casemix.join_band('bands', 'spellings.measure', 'spellings.scored_unit', value) }}
 {% endmacro %}
 

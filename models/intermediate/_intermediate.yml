@@ -1,9 +1,9 @@
 version: 2
 
 models:
-  - name: int_casemix__conditions
+  - name: int_casemix__indices
     description: >
-      One row per stay: its comorbidities as the bits of a few numbers, and Charlson's points for its age.
+      One row per stay: a column for every index, the packed flags of the wide tables, and Charlson's points for age.
 
   - name: int_casemix__index_procedures
     description: The procedures on each stay's index day, with their urgency.
@@ -37,5 +37,7 @@ models:
     description: >
       One row per operation: every column that a model of surgeries may name.
 
+  - name: int_casemix__map_rows
+    description: The rows of each code set, weighting and table of points, as the lines that its version is a hash of.
   - name: int_casemix__provenance
     description: The inputs, settings and map versions that the features were last built from.

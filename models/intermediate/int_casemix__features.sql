@@ -1,16 +1,30 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- Everything that a model of stays may name. macros/risk/features.sql says what each column depends on.
+-- Everything that a model of stays may name. python/casemix/specs/features.yml says what each depends on.
 -- depends_on: {{ ref('int_casemix__quality_gate') }}
-with infarctions as (
+with principals as (
     select
         encounter_id,
-        min(category) as site
-    from {{ casemix.matched_rows(
-        '(select encounter_id, principal_code_system as code_system, principal_code as code from '
-        ~ ref('casemix__diagnosis_groups') ~ ')', 'diagnoses', casemix.code_set('infarction')
-    ) }} as matches
-    group by encounter_id
+        principal_code_system as code_system,
+        principal_code as code
+    from {{ ref('casemix__diagnosis_groups') }}
+),
+
+principal_codes as (
+    {{ casemix.distinct_codes('principals', 'diagnoses') }}
+),
+
+infarct_sites as (
+    {{ casemix.match_codes('principal_codes', casemix.code_lists(['infarction']), ['category']) }}
+),
+
+infarctions as (
+    select
+        principals.encounter_id,
+        min(sites.category) as site
+    from principals
+    inner join infarct_sites as sites on {{ casemix.same_code('principals', 'sites') }}
+    group by principals.encounter_id
 ),
 
 -- These stays' results never reached them, so their LAPS would pass as normal.
@@ -41,27 +55,21 @@ select
     {{ casemix.code_label('diagnosis_groups.principal_code_system', 'substr(diagnosis_groups.principal_code, 1, 3)') }}
         as principal_category,
     infarctions.site as infarct_site,
-    {% for score in ['charlson_index', 'charlson_quan', 'charlson_deyo'] %}
-        charlson.{{ score }},
+    {% for score in casemix.index_catalog() %}
+        indices.{{ casemix.identifier(score) }},
     {% endfor %}
-    charlson.age_points as charlson_age_points,
-    charlson.charlson_index is not null as has_readable_diagnoses,
-    elixhauser.elixhauser_van_walraven,
-    elixhauser.elixhauser_swiss,
-    elixhauser.elixhauser_count,
-    {% for condition in casemix.conditions().elixhauser.names %}
+    {% for condition in casemix.wide_columns(['elixhauser']).flags.values() %}
         elixhauser.{{ condition }} as elixhauser_{{ condition }},
     {% endfor %}
-    {% for name in casemix.own_code_sets() %}
-        code_sets.{{ casemix.identifier(name) }},
-    {% endfor %}
+    indices.charlson_age_points,
+    indices.has_readable_diagnoses,
+    indices.has_readable_procedures,
     case when lost_labs.encounter_id is null then laps.laps end as laps,
     case
         when lost_labs.encounter_id is not null then null
         when index_days.index_at is null then laps.laps
         else index_days.laps
     end as laps_index_day,
-    coalesce(index_days.is_readable, true) as has_readable_procedures,
     pimr.pimr,
     impossible.encounter_id is not null as is_impossible,
     follow_up.patient_key,
@@ -73,9 +81,8 @@ select
 from {{ ref('casemix__encounters') }} as encounters
 {% for alias, name in {
     'diagnosis_groups': 'casemix__diagnosis_groups',
-    'charlson': 'casemix__charlson',
+    'indices': 'int_casemix__indices',
     'elixhauser': 'casemix__elixhauser',
-    'code_sets': 'casemix__code_set_scores',
     'laps': 'casemix__laps',
     'pimr': 'casemix__pimr',
     'index_days': 'int_casemix__index_days',

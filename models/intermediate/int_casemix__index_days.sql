@@ -4,8 +4,7 @@
 with index_days as (
     select
         encounter_id,
-        min(index_at) as index_at,
-        min(case when is_readable then 1 else 0 end) = 1 as is_readable
+        min(index_at) as index_at
     from {{ ref('int_casemix__index_procedures') }}
     group by encounter_id
 ),
@@ -33,7 +32,6 @@ laps as (
 select
     index_days.encounter_id,
     index_days.index_at,
-    index_days.is_readable,
     index_windows.patient_id,
     index_windows.opens_at,
     index_windows.closes_at,

@@ -34,7 +34,7 @@ cancers as (
         code_system,
         code
     from (
-        {{ casemix.match_codes('codes', casemix.union_of_code_sets(['charlson', 'pospom']), ['category']) }}
+        {{ casemix.match_codes('codes', casemix.code_lists(['charlson', 'pospom']), ['category']) }}
     ) as matches
     where category in ('cancer', 'metastatic_cancer')
 )

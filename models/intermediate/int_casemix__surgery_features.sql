@@ -4,11 +4,17 @@
 {% set all_surgery = casemix.setting('all_surgery') | lower %}
 {% set stays = ref('int_casemix__features') %}
 {% set stay_columns = casemix.columns_of(stays) if casemix.is_built(stays) else {} %}
+{% set perioperative_scores = casemix.wide_columns(['charlson', 'charlson_deyo']).scores %}
+{% set abdominal_procedures = [
+    'nephrectomy', 'colectomy', 'hysterectomy', 'hepatectomy', 'cystectomy', 'pancreatectomy', 'enterectomy',
+    'oophorectomy', 'splenectomy', 'jejunostomy', 'enterostomy', 'adrenalectomy', 'gastrectomy',
+    'pelvic_exenteration', 'enteroenterostomy',
+] %}
 
 with procedures as (
     select
         surgery_id,
-        {% for name in casemix.abdominal_procedures() %}
+        {% for name in abdominal_procedures %}
             max(case when category = '{{ name }}' then 1 else 0 end) as {{ name }},
         {% endfor %}
         count(*) - count(category) as unreadable,
@@ -21,7 +27,7 @@ select
     surgeries.surgery_id,
     surgeries.encounter_id,
     {% for name, column in stay_columns.items() if name not in ['encounter_id', 'unreadable_columns'] %}
-        {{ 'scores' if name in casemix.perioperative_charlson() else 'stays' }}.{{ column.sql }},
+        {{ 'scores' if name in perioperative_scores else 'stays' }}.{{ column.sql }},
     {% endfor %}
     surgeries.started_at,
     surgeries.ended_at,
@@ -42,7 +48,7 @@ select
         when surgeries.bmi < 40 then '35 to 40'
         when surgeries.bmi >= 40 then '40 and over'
     end as bmi_group,
-    {% for name in casemix.abdominal_procedures() %}
+    {% for name in abdominal_procedures %}
         coalesce(procedures.{{ name }}, 0) as {{ name }},
     {% endfor %}
     coalesce(procedures.any_abdominal, 0) = 1 or {{ all_surgery }} as is_eligible,

@@ -39,7 +39,7 @@ codes as (
 ),
 
 matches as (
-    {{ casemix.match_codes('codes', casemix.code_set('abdominal'), ['category']) }}
+    {{ casemix.match_codes('codes', casemix.code_lists(['abdominal']), ['category']) }}
 )
 
 select

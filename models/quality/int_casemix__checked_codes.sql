@@ -30,7 +30,7 @@ lengths as (
 
 -- Codes too short to decide a condition. E11 could be E11.2 or E11.9, which score differently, but every code under
 -- I50 is heart failure.
-{% set listed = casemix.union_of_code_sets(['charlson', 'elixhauser', 'infarction']) %}
+{% set listed = casemix.code_lists(['charlson', 'elixhauser', 'infarction']) %}
 vague_codes as (
     select distinct
         listed.code_system,

@@ -132,8 +132,8 @@ test_never_seen as (
         laps_tests.measure as detail,
         0 as row_count
     from ({{ casemix.constant_rows({'measure': 'text'}, laps_tests | batch(1) | list) }}) as laps_tests
-    left join tests on laps_tests.measure = tests.measure
-    where tests.measure is null and exists (select 1 from tests)
+    left join tests as seen on laps_tests.measure = seen.measure
+    where seen.measure is null and exists (select 1 from tests)
 ),
 
 lab_totals as (

@@ -65,4 +65,6 @@ union all
     ['unreadable_in_other_tables'], columns=['source_table', 'problem', 'encounter_id', 'value', 'row_count']
 ) }}
 union all
-{{ casemix.findings(['unreadable_in_encounters', 'placeholders'], columns=['source_table', 'problem', 'encounter_id']) }}
+{{ casemix.findings(
+    ['unreadable_in_encounters', 'placeholders'], columns=['source_table', 'problem', 'encounter_id']
+) }}

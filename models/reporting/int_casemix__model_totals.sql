@@ -2,7 +2,8 @@
 
 {% set chosen = casemix.setting('report_model') %}
 {% set models = ref('casemix__models') %}
-{% set usable = casemix.fetch(models, 'select model_name from ' ~ models ~ ' where compare_hospitals and is_active') %}
+{% set query = 'select model_name from ' ~ models ~ ' where compare_hospitals and is_active' %}
+{% set usable = casemix.query_rows_if_built(models, query) %}
 {% if chosen and usable %}
     {% do casemix.require_known([chosen], usable | map(attribute='model_name') | list, 'casemix_report_model') %}
 {% endif %}

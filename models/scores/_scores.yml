@@ -114,6 +114,16 @@ models:
         description: >
           The published PIMR points. 0 with no procedure; null if the procedures are not in CCI.
 
+  - name: casemix__index_scores
+    description: One row per stay and index, shipped or your own. It is a view.
+    config:
+      tags: [casemix_patient_level]
+      contract: {enforced: true}
+    columns:
+      - {name: encounter_id, data_type: string, description: The stay.}
+      - {name: score_name, data_type: string, description: "The index, such as charlson_index."}
+      - {name: value, data_type: *double, description: "Its points. Null where the codes are missing, or one cannot be read."}
+
   - name: casemix__code_set_scores
     description: >
       One row per stay, with a column for each of your own code sets (casemix_code_sets): its weights, summed or

@@ -1,3 +1,7 @@
-{{ config(enabled=casemix.is_enabled()) }}
+{{ config(enabled=casemix.is_enabled(), materialized=casemix.view_where_safe()) }}
 
-{{ casemix.condition_scores(['charlson', 'charlson_deyo'], ref('int_casemix__conditions'), kept=['age_points']) }}
+-- macros/scores/indices.sql adds up the points, which are in the seed casemix_index_weights.
+select
+    {{ casemix.wide_select(['charlson', 'charlson_deyo']) }},
+    charlson_age_points as age_points
+from {{ ref('int_casemix__indices') }}

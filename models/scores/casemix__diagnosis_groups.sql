@@ -1,7 +1,7 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
 with grouped as (
-    {{ casemix.ccsr(ref('stg_casemix__diagnoses')) }}
+    {{ casemix.diagnosis_groups(ref('stg_casemix__diagnoses'), all_are_principal='false') }}
 )
 
 select

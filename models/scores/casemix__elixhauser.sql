@@ -1,3 +1,5 @@
-{{ config(enabled=casemix.is_enabled()) }}
+{{ config(enabled=casemix.is_enabled(), materialized=casemix.view_where_safe()) }}
 
-{{ casemix.condition_scores(['elixhauser'], ref('int_casemix__conditions')) }}
+-- macros/scores/indices.sql adds up the points, which are in the seed casemix_index_weights.
+select {{ casemix.wide_select(['elixhauser']) }}
+from {{ ref('int_casemix__indices') }}

@@ -1,3 +1,4 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
-{{ casemix.laps(ref('stg_casemix__labs'), ref('casemix__encounters')) }}
+-- macros/scores/laps.sql adds up the points, which are in the seed casemix_point_bands.
+{{ casemix.laps_at_admission(ref('stg_casemix__labs'), casemix.admission_windows(ref('casemix__encounters'))) }}

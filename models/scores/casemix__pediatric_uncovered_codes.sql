@@ -1,17 +1,15 @@
 {{ config(enabled=casemix.is_enabled(), materialized='view') }}
 
-{% set spec = casemix.shipped_models().pediatric_1y %}
-
+-- The children of the shipped model pediatric_1y who died within a year of discharge.
 with deaths as (
     select encounter_id
     from {{ ref('int_casemix__features') }}
     where
-        {{ casemix.dialect_sql('days_between', spec.outcome.of, 'died_on') }}
-        between 0 and {{ spec.outcome.death_within_days }}
+        {{ casemix.dialect_sql('days_between', 'discharged_at', 'died_on') }} between 0 and 365
+        and age_years >= 1 and age_years < 15
+        and coalesce(is_index_discharge, true)
+        and not coalesce(died_in_hospital, false)
         and not is_impossible
-        {% for condition in spec.exclude.values() %}
-            and not coalesce({{ condition }}, false)
-        {% endfor %}
 ),
 
 diagnoses as (
@@ -27,7 +25,7 @@ codes as (
 
 -- Cardiac arrest and donor codes are no candidates.
 covered as (
-    {{ casemix.match_codes('codes', casemix.union_of_code_sets(['pediatric', 'pediatric_excluded']), []) }}
+    {{ casemix.match_codes('codes', casemix.code_lists(['pediatric', 'pediatric_excluded']), []) }}
 )
 
 select

@@ -1,64 +1,32 @@
 {{ config(enabled=casemix.is_enabled(), materialized=casemix.long_view()) }}
 
-{% set weights = [] %}
-{% for code_set, conditions in casemix.conditions().items() %}
-    {% for score, points in conditions.scores.items() %}
-        {% for name in conditions.names %}
-            {% set contest = conditions.replaced_by.get(name, name) %}
-            {% do weights.append([score, code_set, name, points[loop.index0], contest]) %}
-        {% endfor %}
-    {% endfor %}
-{% endfor %}
-{% set maximised, is_scored = [], [] %}
-{% for name, code_set in casemix.own_code_sets().items() %}
-    {% do maximised.extend([name] if code_set.combine == 'max' else []) %}
-    {% do is_scored.append(
-        'matches.code_set = ' ~ casemix.literal(name) ~ ' and scores.' ~ casemix.identifier(name) ~ ' is not null'
-    ) %}
-{% endfor %}
-{% set published = casemix.union_of_code_sets(casemix.conditions()) %}
-{% set stays = ref('casemix__encounters') %}
-
--- Within one `contest` only the best candidate scores: a severe form beats the mild one that it replaces.
-with weights as (
-    {{ casemix.constant_rows(
-        {'score': 'text', 'code_set': 'text', 'category': 'text', 'points': 'double', 'contest': 'text'}, weights
-    ) }}
+-- The codes behind the conditions that the indices counted.
+with matches as (
+    select
+        *,
+        max(replaces) over (partition by encounter_id, condition_id) > 0 as is_replaced
+    from {{ casemix.staged_conditions() }} as conditions
 ),
 
 coded as (
     select
         matches.encounter_id,
         weights.score,
-        matches.category as part,
-        weights.points,
+        weights.category as part,
+        weights.points * matches.weight as points,
         matches.clean_system,
         matches.clean_code,
         matches.source_encounter_id,
         matches.source,
-        weights.contest,
-        case when weights.contest = matches.category then 1 else 0 end as strength
-    from {{ casemix.matched_diagnoses(published, ['code_set', 'category', 'source']) }} as matches
-    inner join weights on matches.code_set = weights.code_set and matches.category = weights.category
-    inner join {{ ref('casemix__charlson') }} as charlson on matches.encounter_id = charlson.encounter_id
-    where charlson.charlson_index is not null
-
-    union all
-
-    select
-        matches.encounter_id,
-        matches.code_set as score,
-        matches.category as part,
-        matches.weight as points,
-        matches.clean_system,
-        matches.clean_code,
-        matches.source_encounter_id,
-        'local' as source,
-        case when matches.code_set in ({{ casemix.literals(maximised) }}) then '' else matches.category end as contest,
-        matches.weight as strength
-    from {{ casemix.matched_own_codes() }} as matches
-    inner join {{ ref('casemix__code_set_scores') }} as scores on matches.encounter_id = scores.encounter_id
-    where {{ is_scored | join(' or ') or 'false' }}
+        weights.combine
+    from matches
+    inner join {{ casemix.condition_weights() }} as weights on matches.condition_id = weights.condition_id
+    inner join {{ ref('int_casemix__indices') }} as scores on matches.encounter_id = scores.encounter_id
+    where
+        not matches.is_replaced
+        {% for score in casemix.index_catalog() %}
+            and (weights.score <> {{ casemix.literal(score) }} or scores.{{ casemix.identifier(score) }} is not null)
+        {% endfor %}
 
     union all
 
@@ -71,9 +39,8 @@ coded as (
         parts.clean_code,
         parts.encounter_id as source_encounter_id,
         parts.source,
-        parts.description as contest,
-        0 as strength
-    from ({{ casemix.pimr_parts(ref('int_casemix__index_procedures')) }}) as parts
+        'sum' as combine
+    from ({{ casemix.pimr_points(ref('int_casemix__index_procedures')) }}) as parts
     inner join {{ ref('casemix__pimr') }} as scores on parts.encounter_id = scores.encounter_id
     where parts.description is not null and scores.pimr is not null
 
@@ -88,19 +55,19 @@ coded as (
         principal_code as clean_code,
         encounter_id as source_encounter_id,
         match_type as source,
-        '' as contest,
-        0 as strength
+        'sum' as combine
     from {{ ref('casemix__diagnosis_groups') }}
     where diagnosis_group is not null
 ),
 
+-- One code stands for each part. A score that takes the most points has only one part.
 ranked_codes as (
     select
         *,
         row_number() over (
-            partition by encounter_id, score, contest
+            partition by encounter_id, score, case when combine = 'sum' then part end
             order by
-                strength desc,
+                points desc,
                 case when source_encounter_id = encounter_id then 1 else 2 end,
                 case when source = 'local' then 2 else 1 end,
                 clean_code asc,
@@ -114,7 +81,7 @@ results as (
     select
         results.*,
         case when laps.laps is not null then results.points end as earned
-    from ({{ casemix.lab_points(ref('stg_casemix__labs'), casemix.admission_windows(stays)) }}) as results
+    from ({{ casemix.lab_points(ref('stg_casemix__labs'), casemix.admission_windows(ref('casemix__encounters'))) }}) as results
     inner join {{ ref('casemix__laps') }} as laps on results.encounter_id = laps.encounter_id
     where
         not {{ casemix.is_placeholder_result('results', 'laps') }}

@@ -1,15 +1,27 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
+{% set diagnoses = ref('int_casemix__surgery_diagnoses') %}
+
 with surgeries as (
     select * from {{ ref('stg_casemix__surgeries') }}
 ),
 
 points as (
-    select * from {{ ref('casemix_surgery_points') }}
+    select * from {{ casemix.lookup_table('casemix_surgery_points') }}
 ),
 
 charlson as (
-    {{ casemix.charlson(ref('int_casemix__surgery_diagnoses'), encounters=ref('casemix__encounters')) }}
+    {{ casemix.wide_scores(['charlson', 'charlson_deyo'], diagnoses, ref('casemix__encounters')) }}
+),
+
+diagnosis_codes as (
+    {{ casemix.distinct_codes(diagnoses, 'diagnoses') }}
+),
+
+pospom_matches as (
+    {{ casemix.diagnosed_conditions(
+        diagnoses, 'diagnosis_codes', casemix.code_lists(['pospom']), ref('casemix__encounters')
+    ) }}
 ),
 
 -- An operation is classed by its gravest procedure, and has no class if one cannot be read.
@@ -30,21 +42,13 @@ procedure_points as (
     having count(procedures.category) = count(*)
 ),
 
-conditions as (
-    select distinct
-        matches.encounter_id,
-        matches.category
-    from {{ casemix.matched_diagnoses(
-        casemix.code_set('pospom'), diagnoses='int_casemix__surgery_diagnoses'
-    ) }} as matches
-),
-
 condition_points as (
     select
         conditions.encounter_id,
         sum(points.points) as pospom
-    from conditions
-    inner join points on conditions.category = points.category
+    from ({{ casemix.stay_conditions('pospom_matches') }}) as conditions
+    inner join {{ casemix.condition_rules() }} as rules on conditions.condition_id = rules.condition_id
+    inner join points on rules.category = points.category
     where points.score = 'pospom_condition'
     group by conditions.encounter_id
 ),
@@ -58,11 +62,11 @@ parts as (
         charlson.charlson_index,
         charlson.charlson_quan,
         charlson.charlson_deyo,
-        {{ casemix.band_points('apgar_blood_loss', 'ml', 'surgeries.blood_loss_ml') }} as blood_loss_points,
-        {{ casemix.band_points('apgar_mean_pressure', 'mmhg', 'vitals.lowest_mean_pressure') }} as mean_pressure_points,
-        {{ casemix.band_points('apgar_heart_rate', '/min', 'vitals.lowest_heart_rate') }} as heart_rate_points,
-        {{ casemix.band_points('s_mpm_asa', 'class', 'cast(surgeries.asa_class as integer)') }} as asa_points,
-        {{ casemix.band_points('pospom_age', 'years', 'encounters.age_years') }} as age_points,
+        blood_loss.points as blood_loss_points,
+        mean_pressure.points as mean_pressure_points,
+        heart_rate.points as heart_rate_points,
+        asa.points as asa_points,
+        age.points as age_points,
         case when surgeries.is_emergency then 1 when not surgeries.is_emergency then 0 end as emergency_points,
         case when charlson.charlson_index is not null then coalesce(condition_points.pospom, 0) end as history_points,
         procedure_points.s_mpm as s_mpm_procedure_points,
@@ -73,6 +77,11 @@ parts as (
     left join {{ ref('int_casemix__lowest_vitals') }} as vitals on surgeries.surgery_id = vitals.surgery_id
     left join procedure_points on surgeries.surgery_id = procedure_points.surgery_id
     left join condition_points on surgeries.encounter_id = condition_points.encounter_id
+    {{ casemix.join_band('blood_loss', "'apgar_blood_loss'", "'ml'", 'surgeries.blood_loss_ml') }}
+    {{ casemix.join_band('mean_pressure', "'apgar_mean_pressure'", "'mmhg'", 'vitals.lowest_mean_pressure') }}
+    {{ casemix.join_band('heart_rate', "'apgar_heart_rate'", "'/min'", 'vitals.lowest_heart_rate') }}
+    {{ casemix.join_band('asa', "'s_mpm_asa'", "'class'", 'cast(surgeries.asa_class as integer)') }}
+    {{ casemix.join_band('age', "'pospom_age'", "'years'", 'encounters.age_years') }}
 )
 
 select

@@ -62,3 +62,9 @@ models:
 
   - name: stg_casemix__vitals
     description: The vitals input in the contract's names and types; empty if there is none.
+
+  - name: stg_casemix__code_sets
+    description: The rows of casemix_code_sets, in the contract's names and types.
+
+  - name: stg_casemix__point_bands
+    description: The rows of casemix_point_bands, in the contract's names and types.

@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 
 from casemix.errors import CasemixError
-from casemix.fitting.spec import VALIDATION_METHODS
+from casemix.specs.choices import VALIDATION_METHODS
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

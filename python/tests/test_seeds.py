@@ -9,7 +9,7 @@ import pytest
 import simple_icd_10
 import yaml
 
-from tools import build_diagnosis_groups, build_icd10cm_codes, build_surgery_codes, sources
+from tools import build_diagnosis_groups, build_icd10cm_codes, build_spec_seeds, build_surgery_codes, sources
 from tools.seed_files import SEEDS, read_csv
 
 ALL_SEEDS = sorted(SEEDS.rglob("*.csv"))
@@ -98,6 +98,12 @@ def test_seeds_stay_small_enough_to_load_quickly():
 )
 def test_build_script_reproduces_its_seed(script):
     assert [tuple(row.values()) for row in read_csv(script.SEED)] == script.build()
+
+
+@each(list(build_spec_seeds.SEEDS_AND_ROWS))
+def test_the_seeds_of_the_specs_agree_with_their_yaml(seed):
+    """To mend it, run: cd python && python -m tools.build_spec_seeds."""
+    assert read_csv(seed) == build_spec_seeds.SEEDS_AND_ROWS[seed]()
 
 
 @pytest.mark.parametrize(

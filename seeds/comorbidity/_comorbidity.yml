@@ -18,3 +18,28 @@ seeds:
         description: The condition. One code can belong to several.
       - name: source
         description: quan_2005 or deyo_1992.
+
+  - name: casemix_index_weights
+    description: >
+      The points of each condition in each index, and the rules by which it counts. Charlson's weights are those of
+      Charlson et al. 1987 and Quan et al. 2011, and Elixhauser's those of van Walraven et al. 2009 and Sharma et al.
+      2021 (Swiss). The scores of one code set share its hierarchy and its rules.
+    columns:
+      - name: score
+        description: The name of the index, in casemix__index_scores and in models.
+      - name: code_set
+        description: The code set that gives its conditions.
+      - name: category
+        description: The condition.
+      - name: points
+        description: Its weight.
+      - name: replaced_by
+        description: The severe form beside which it does not count, or none.
+      - name: combine
+        description: sum, or max if only the stay's gravest condition counts.
+      - name: count_principal
+        description: Whether a principal diagnosis counts. yes, no, or var for what casemix_count_principal says.
+      - name: count_complications
+        description: The same for a diagnosis that was not present on admission, with casemix_count_complications.
+      - name: source
+        description: The paper that gives the weight.

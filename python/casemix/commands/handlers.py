@@ -145,6 +145,9 @@ def _project(options: Namespace) -> "Project":
 
 def _build_features(project: "Project") -> None:
     """Always, since nothing tells whether the inputs have changed since the last build."""
+    from casemix.warehouse.specs import declared_specs
+
+    declared_specs(project)  # A mistake is reported before the long build.
     with stage("Computed the scores") as on_progress:
         project.build(
             "--select", "+tag:casemix_scores,resource_type:seed", "tag:casemix_scores", on_progress=on_progress

@@ -23,10 +23,10 @@ from casemix.validation.recalibration import recalibrate
 from casemix.validation.rows import information_criterion
 from casemix.warehouse.cohorts import Data, learn_knots, read_data, read_flow
 from casemix.warehouse.project import Project
+from casemix.warehouse.specs import declared_specs, resolved_specs
 
 Period = dict[str, str | None]
 ALL_DATES: Period = {"from": None, "until": None}
-RECALIBRATED = "Recalibrated from"
 
 
 def fit_models(project: Project, names: Sequence[str], period: Period, held_out: bool = False) -> list[Model]:
@@ -36,7 +36,7 @@ def fit_models(project: Project, names: Sequence[str], period: Period, held_out:
     """
     folder = project.seed_folder
     ModelStore.read(folder)
-    specs = project.macro("resolved_specs")
+    specs = resolved_specs(project)
     _require_known(names, specs, "model")
     results = []
     for name in names or specs:
@@ -55,7 +55,7 @@ def fit_models(project: Project, names: Sequence[str], period: Period, held_out:
 
 def validate_model(project: Project, model: Model, method: str, **options: Any) -> None:
     data = read_data(project, model.spec)
-    metrics = _validate(_fit_to_judge(model, data, method), data, method, **options)
+    metrics = _validate(_fit_to_validate(model, data, method), data, method, **options)
     validations.store_metrics(project.seed_folder, model, method, metrics)
     project.wire(validations.SEED.name)
     write_card(project.seed_folder, model)
@@ -69,10 +69,10 @@ def compare_models(project: Project, model: Model, other: Model, method: str, **
         raise CasemixError(
             f"{model.name} and {other.name} differ in population, period or outcome. Compare variants of one model."
         )
-    fitted_by_both = ours.patient_ranks() >= max(data.spec.holdout for data in datasets)
+    fitted_by_both = datasets[0].fitted_rows & datasets[1].fitted_rows
     risks, criteria = [], []
     for each, data, label in zip((model, other), datasets, ("aic", "aic_of_other"), strict=True):
-        step, fit = data.spec.steps[-1].number, _fit_to_judge(each, data, "apparent")
+        step, fit = data.spec.steps[-1].number, _fit_to_validate(each, data, "apparent")
         log_odds = np.where(fitted_by_both, Learner(data.spec, data.cohort).log_odds(fit)[step], np.nan)
         criteria.append(information_criterion(fit, step, ours.outcome, log_odds)._replace(name=label))
         if method != "apparent":
@@ -85,13 +85,13 @@ def compare_models(project: Project, model: Model, other: Model, method: str, **
 
 
 def recalibrate_model(project: Project, model: Model, period: Period, slope: bool) -> Model:
-    spec = model.spec | {"period": period}
+    spec = model.spec | {"period": period, "recalibrated_from": model.version}
     data = read_data(project, spec)
     fit = model.fit
     for step, log_odds in Learner(data.spec, data.cohort).log_odds(fit).items():
         if step and not np.isnan(log_odds).all():
             fit = recalibrate(fit, step, data.cohort.outcome, log_odds, slope)
-    origin = f"{RECALIBRATED} {model.version} on {_describe(period)}."
+    origin = f"Recalibrated from {model.version} on {_describe(period)}."
     fit = replace(fit, notes=[*fit.notes, origin])
     recalibrated = Model.of(spec, fit, model.cohort, shown_rate(data.cohort.outcome))
     _store(project, [(recalibrated, _quick_metrics(recalibrated, data, ["apparent"]))])
@@ -104,8 +104,10 @@ def models_in_use(project: Project, names: Sequence[str]) -> list[Model]:
     if not in_use:
         raise CasemixError("No model has been fitted in this project. Run `casemix fit` first.")
     _require_known(names, in_use, "fitted model")
-    specs, built_with = project.macro("model_specs"), project.macro("built_with")
-    names = names or [name for name in in_use if name not in specs or specs[name]["enabled"]]
+    # Resolving reports a mistake in any spec, which `dbt build` does not.
+    disabled = declared_specs(project).keys() - resolved_specs(project).keys()
+    names = names or [name for name in in_use if name not in disabled]
+    built_with = project.macro("built_with")
     for name in names:
         if reason := project.macro("staleness", spec=in_use[name].spec, built_with=built_with):
             raise CasemixError(f"{name} is out of date: {reason}")
@@ -125,7 +127,7 @@ def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
     with stage(f"Fitted {resolved['name']}"), threadpool_limits(1):
         resolved["knots"] = learn_knots(project, resolved)
         data = read_data(project, resolved)
-        fitted_on = data.cohort.patient_ranks() >= data.spec.holdout
+        fitted_on = data.fitted_rows
         _require_events(resolved, fitted_on.sum(), data.cohort.outcome[fitted_on].sum(), " outside the holdout")
         fit = Learner(data.spec, data.cohort).fit(fitted_on.astype(np.int8))
 
@@ -172,17 +174,22 @@ def _quick_metrics(model: Model, data: Data, methods: Sequence[str]) -> dict[str
     return metrics
 
 
-def _fit_to_judge(model: Model, data: Data, method: str) -> Fit:
-    """The in-sample methods need a fit of the very rows that they judge, and those may have changed since the fit.
+def _fit_to_validate(model: Model, data: Data, method: str) -> Fit:
+    """The in-sample methods need a fit of the very rows that they test, and those may have changed since the fit.
 
-    If they have not, this gives the stored estimates again. It would undo a recalibration, whose own fit is kept.
+    If they have not, refitting gives the stored estimates again. It would undo a recalibration, so `apparent` tests
+    a recalibrated model as it is stored.
     """
-    is_recalibrated = any(note.startswith(RECALIBRATED) for note in model.fit.notes)
-    if method == "bootstrap" or (method == "apparent" and not is_recalibrated):
+    if method == "bootstrap" or (method == "apparent" and not _is_recalibrated(model)):
         with threadpool_limits(1):
-            fitted_on = data.cohort.patient_ranks() >= data.spec.holdout
-            return Learner(data.spec, data.cohort).fit(fitted_on.astype(np.int8), start=model.fit, inference=False)
+            weights = data.fitted_rows.astype(np.int8)
+            return Learner(data.spec, data.cohort).fit(weights, start=model.fit, inference=False)
     return model.fit
+
+
+def _is_recalibrated(model: Model) -> bool:
+    """A version that was stored before specs had this key says so only in a note."""
+    return "recalibrated_from" in model.spec or any(note.startswith("Recalibrated from") for note in model.fit.notes)
 
 
 def _validate(fit: Fit, data: Data, method: str, **options: Any) -> pd.DataFrame:

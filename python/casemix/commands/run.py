@@ -13,6 +13,7 @@ from casemix.commands.workspace import DATABASE, NAME, SEEDS, draft_of, require_
 from casemix.errors import CasemixError
 from casemix.files.settings import project_vars
 from casemix.report.page import REPORT, write_report
+from casemix.specs.merging import read_specs
 from casemix.storage import imported, models, validations
 from casemix.storage.models import ModelStore
 from casemix.storage.seeds import NONE
@@ -26,6 +27,7 @@ AFTER_FITTING = ["tag:casemix_risk", "tag:casemix_reporting", models.SEED.name, 
 
 
 def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, earlier: Path | None = None) -> None:
+    read_specs(variables.get("casemix_models"))  # A mistake is reported before the long build.
     files, variables = find_inputs(folder, variables)
     require_apart(out, files.values())
     with draft_of(out) as draft:

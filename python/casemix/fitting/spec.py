@@ -1,9 +1,9 @@
-"""The part of a resolved model spec that fitting needs. dbt resolves and checks it (macros/risk/)."""
+"""What the fitter takes: a resolved spec's terms as variables."""
 
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
-VALIDATION_METHODS = ("apparent", "bootstrap", "by_facility", "k_fold", "split", "temporal")
+from casemix.specs.choices import Imputation
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Term:
     group: terms of one group, such as a spline's, are selected together. Items are selected singly.
     shrink: the estimates are penalised, by an amount that cross-validation chooses.
     candidate: the step's selection decides whether it stays; other terms always do.
+    variants_after: items whose names differ only after the last such text are counted together.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Term:
     by: str | None = None
     shrink: bool = False
     candidate: bool = False
+    variants_after: str | None = None
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Step:
     number: int = 1
     strata: Strata | None = None
     selection: dict[str, Any] | None = None
-    imputation: Literal["chained", "mean"] | None = None
+    imputation: Imputation | None = None
     cumulative: bool = False
     scale: bool = False
     bootstrap_intervals: int = 0

@@ -16,9 +16,10 @@ from casemix.fitting.sample import Sample, patient_folds
 from casemix.fitting.spec import Term
 from casemix.selection.significance import score_tests
 from casemix.selection.stepwise import stepwise
+from casemix.specs.selection import ForwardC, InformationGain, Selection, Stepwise, read_selection
 
 
-def information_gain(sample: Sample, cohort: Cohort, *, min_gain: float = 0.01, bins: int = 10) -> list[Column]:
+def information_gain(sample: Sample, cohort: Cohort, options: InformationGain) -> list[Column]:
     """Keep what tells more than `min_gain` bits of the outcome, taken alone (Kružík 2012).
 
     A group stays if any of its variables does. Numbers are cut into bins of equal count.
@@ -29,12 +30,12 @@ def information_gain(sample: Sample, cohort: Cohort, *, min_gain: float = 0.01, 
         places = [j for j in group if sample.columns[j].term == term]
         if term.kind == "category":
             return _gain(x[:, places] @ np.arange(1, len(places) + 1), sample.y, sample.w)
-        return _gain(_binned(x[:, places].sum(axis=1), sample.w, bins), sample.y, sample.w)
+        return _gain(_binned(x[:, places].sum(axis=1), sample.w, options.bins), sample.y, sample.w)
 
     return sample.columns_in(
         group
         for group in sample.candidates()
-        if any(gain(group, term) > min_gain for term in {sample.columns[j].term for j in group})
+        if any(gain(group, term) > options.min_gain for term in {sample.columns[j].term for j in group})
     )
 
 
@@ -57,9 +58,10 @@ def _gain(cell: NDArray, y: NDArray, w: NDArray) -> float:
     return float(bits * table.sum() / w.sum())
 
 
-def forward_c(sample: Sample, cohort: Cohort, *, folds: int = 5) -> list[Column]:
+def forward_c(sample: Sample, cohort: Cohort, options: ForwardC) -> list[Column]:
     """Offer each candidate once, strongest first, and keep it if the cross-validated c-statistic rises."""
     sample, forced, groups = sample.filled(), sample.forced(), sample.candidates()
+    folds = options.folds
     fold = patient_folds(cohort, sample.rows, folds)
     splits = [(sample.take(np.flatnonzero(fold != k)), sample.take(np.flatnonzero(fold == k))) for k in range(folds)]
     splits = [(train, test) for train, test in splits if train.has_both_outcomes and test.has_both_outcomes]
@@ -86,15 +88,14 @@ def forward_c(sample: Sample, cohort: Cohort, *, folds: int = 5) -> list[Column]
     return sample.columns_in([kept])
 
 
-METHODS: dict[str, Callable[..., list[Column]]] = {
-    "stepwise": stepwise,
-    "information_gain": information_gain,
-    "forward_c": forward_c,
+METHODS: dict[type[Selection], Callable[[Sample, Cohort, Any], list[Column]]] = {
+    Stepwise: stepwise,
+    InformationGain: information_gain,
+    ForwardC: forward_c,
 }
 
 
 def select(sample: Sample, cohort: Cohort, selection: dict[str, Any]) -> Sample:
-    """The forced columns, and the candidates that the method keeps. An option of None has its default."""
-    options = {name: value for name, value in selection.items() if value is not None}
-    kept = METHODS[options.pop("method")](sample, cohort, **options)
-    return sample.only_candidates(kept)
+    """The forced columns, and the candidates that the method keeps."""
+    options = read_selection(selection)
+    return sample.only_candidates(METHODS[type(options)](sample, cohort, options))

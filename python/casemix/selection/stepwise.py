@@ -1,4 +1,4 @@
-"""Screening and stepwise selection, as in van Walraven 2011 and Tai 2006."""
+"""Screening and stepwise selection."""
 
 from collections import Counter
 from itertools import chain
@@ -11,49 +11,28 @@ from casemix.fitting.design import Column
 from casemix.fitting.logistic import Regression, regress
 from casemix.fitting.sample import Sample
 from casemix.selection.significance import score_tests, wald_tests
+from casemix.specs.selection import Stepwise
 
-MIN_EVENTS_FOR_POSITIVE_POINTS = 5
 MONTHS_WITHOUT_DATES = 12
 
 
-def stepwise(
-    sample: Sample,
-    cohort: Cohort,
-    *,
-    enter: float = 0.05,
-    stay: float | None = None,
-    min_rows: int = 0,
-    min_rows_per_month: float = 0,
-    min_events: int = 0,
-    screen: str | None = None,
-    screen_p: float = 0.5,
-    events_per_candidate: float = 0,
-    drop_negative: bool = False,
-    points: bool = False,
-) -> list[Column]:
-    """Screen the candidates, then let one enter by the score test and any leave by Wald's, as SAS does.
-
-    min_rows, min_rows_per_month, min_events: what a candidate needs, among the rows where it is not zero.
-    screen: `adjusted` tests each candidate beside the forced terms, `chi_squared` alone, against `screen_p`.
-    events_per_candidate: only the best candidate for each so many events is offered.
-    drop_negative: candidates of one column that end with a negative estimate are dropped.
-    points: flags that end with a positive estimate on fewer than 5 events are dropped.
-    """
+def stepwise(sample: Sample, cohort: Cohort, options: Stepwise) -> list[Column]:
+    """Screen the candidates, then let one enter by the score test and any leave by Wald's, as SAS does."""
     rows = sample.totals()
-    often = _rows_of_any_urgency(sample, rows) >= min_rows_per_month * _months(cohort.month[sample.rows])
-    enough = often & (rows >= min_rows) & (sample.totals(sample.y) >= min_events)
+    often = _rows_of_all_variants(sample, rows) >= options.min_rows_per_month * _months(cohort.month[sample.rows])
+    enough = often & (rows >= options.min_rows) & (sample.totals(sample.y) >= options.min_events)
     sample = sample.only_candidates(sample.columns_in(g for g in sample.candidates() if enough[g].any())).filled()
-    sample = sample.only_candidates(_screened(sample, screen, screen_p, events_per_candidate))
+    sample = sample.only_candidates(_screened(sample, options))
 
     search = _Search(sample.distinct()[0])
-    search.run(enter, enter if stay is None else stay)
+    search.run(options.enter, options.enter if options.stay is None else options.stay)
 
     is_flag = np.array([column.term.kind == "flags" for column in sample.columns], dtype=bool)
-    not_positive = points & is_flag & (sample.totals(sample.y) < MIN_EVENTS_FOR_POSITIVE_POINTS)
+    too_few_events = options.points & is_flag & (sample.totals(sample.y) < options.min_events_for_points)
     while unwanted := [
         group
         for group in search.kept
-        if len(group) == 1 and (drop_negative if search.estimate(group[0]) < 0 else not_positive[group[0]])
+        if len(group) == 1 and (options.drop_negative if search.estimate(group[0]) < 0 else too_few_events[group[0]])
     ]:
         search.refit([group for group in search.kept if group not in unwanted])
     return sample.columns_in(search.kept)
@@ -63,27 +42,27 @@ def _months(month: NDArray) -> float:
     return MONTHS_WITHOUT_DATES if np.isnan(month).all() else np.nanmax(month) - np.nanmin(month) + 1
 
 
-def _rows_of_any_urgency(sample: Sample, rows: NDArray) -> NDArray:
-    """(p,) `rows`, with the index procedures, named `<procedure> <urgency>`, counted whatever their urgency."""
-    procedures = [
-        (term.name, level.rsplit(" ", 1)[0] if level and term.name == "index_procedures" else level)
+def _rows_of_all_variants(sample: Sample, rows: NDArray) -> NDArray:
+    """(p,) `rows`, summed over the items that their term's `variants_after` makes variants of one."""
+    items = [
+        (term.name, level.rsplit(term.variants_after, 1)[0] if level and term.variants_after else level)
         for term, level in sample.columns
     ]
     totals: Counter = Counter()
-    for procedure, count in zip(procedures, rows, strict=True):
-        totals[procedure] += count
-    return np.array([totals[procedure] for procedure in procedures])
+    for item, count in zip(items, rows, strict=True):
+        totals[item] += count
+    return np.array([totals[item] for item in items])
 
 
-def _screened(sample: Sample, screen: str | None, screen_p: float, events_per_candidate: float) -> list[Column]:
+def _screened(sample: Sample, options: Stepwise) -> list[Column]:
     # Beside the intercept alone, the score test is Pearson's chi-squared.
-    model, groups = [] if screen == "chi_squared" else sample.forced(), sample.candidates()
+    model, groups = [] if options.screen == "chi_squared" else sample.forced(), sample.candidates()
     log_p = score_tests(sample, model, regress(sample.x[:, model], sample.y, sample.w), groups)
     best = np.argsort(log_p, kind="stable")
-    if screen:
-        best = best[log_p[best] < np.log(screen_p)]
-    if events_per_candidate:
-        best = best[: int(sample.events // events_per_candidate)]
+    if options.screen:
+        best = best[log_p[best] < np.log(options.screen_p)]
+    if options.events_per_candidate:
+        best = best[: int(sample.events // options.events_per_candidate)]
     return sample.columns_in(groups[i] for i in best)
 
 

@@ -5,21 +5,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from casemix.errors import CannotFit, CasemixError
 from casemix.fitting.cohort import Cohort, Items
 from casemix.fitting.spec import Spec
+from casemix.specs.choices import KNOT_PERCENTILES
+from casemix.warehouse.cohort_queries import CohortQueries
 from casemix.warehouse.project import Project
-
-# Harrell's percentiles, by the number of knots.
-KNOT_PERCENTILES: dict[int, list[float]] = {
-    3: [10, 50, 90],
-    4: [5, 35, 65, 95],
-    5: [5, 27.5, 50, 72.5, 95],
-    6: [5, 23, 41, 59, 77, 95],
-    7: [2.5, 18.33, 34.17, 50, 65.83, 81.67, 97.5],
-}
 
 
 @dataclass(frozen=True)
@@ -31,30 +25,36 @@ class Data:
     benchmarks: pd.DataFrame
     counts: dict[str, int]
 
+    @property
+    def fitted_rows(self) -> NDArray[np.bool_]:
+        """(n,) the rows of the patients who are not in the spec's holdout."""
+        return self.cohort.patient_ranks() >= self.spec.holdout
+
 
 def read_flow(project: Project, resolved: dict[str, Any]) -> pd.DataFrame:
     """`row_count` and `events` for each status. Those `scored` are the cohort."""
     try:
-        flow = project.query(_queries(project, resolved)["flow"])
+        flow = project.query(CohortQueries(project, resolved).flow())
     except CasemixError:
-        project.blame("condition_probes", spec=resolved)
+        _require_valid_conditions(project, resolved)
         raise
     return flow.astype({"status": str}).set_index("status").sort_index()
 
 
 def learn_knots(project: Project, resolved: dict[str, Any]) -> dict[str, list[float]]:
     """Knots do not depend on the outcome, so they are learned once. Under three distinct ones make a line."""
-    knots = {}
-    for name, spline in _queries(project, resolved)["splines"].items():
-        values = project.query(spline["sql"])["x"].dropna().astype(float)
-        found = np.percentile(values, KNOT_PERCENTILES[spline["knots"]]) if len(values) else []
-        knots[name] = sorted({float(f"{knot:.8g}") for knot in found})
+    queries, knots = CohortQueries(project, resolved), {}
+    for term in queries.terms:
+        if term.get("knots") and term["name"] == term["group"]:
+            values = project.query(queries.values(term))["x"].dropna().astype(float)
+            found = np.percentile(values, KNOT_PERCENTILES[term["knots"]]) if len(values) else []
+            knots[term["name"]] = sorted({float(f"{knot:.8g}") for knot in found})
     return knots
 
 
 def read_data(project: Project, resolved: dict[str, Any]) -> Data:
-    queries = _queries(project, resolved)
-    rows = project.query(queries["rows"])
+    queries = CohortQueries(project, resolved)
+    rows = project.query(queries.rows())
     if rows.empty:
         raise CannotFit(f"{resolved['name']} has no rows with a known outcome here. Use another period, or more data.")
     project.free_memory()
@@ -62,26 +62,22 @@ def read_data(project: Project, resolved: dict[str, Any]) -> Data:
     # Column by column, so that the rows are never in memory twice.
     columns = {name: _ordered(rows.pop(name), order) for name in list(rows)}
 
-    aliases: dict[str, str] = {}
-    for step in queries["steps"]:
-        aliases |= {term["name"]: term["alias"] for term in step["terms"] if "alias" in term}
-        aliases |= {term["by"]: term["by_alias"] for term in step["terms"] if term.get("by")}
-        aliases |= {step["strata"]["variable"]: step["strata"]["alias"]} if step["strata"] else {}
-    reached = {step["number"]: columns[f"reached_{step['number']}"] == 1 for step in queries["steps"]}
+    item_terms = [term for term in queries.terms if term["kind"] in ("flags", "values")]
+    reached = {step["number"]: columns[f"reached_{step['number']}"] == 1 for step in queries.steps}
     cohort = Cohort(
         outcome=columns["observed"].astype(np.int8),
         patient=columns["patient"].astype(np.int64),
         facility=columns["facility"],
         month=columns["month_number"].astype(float),
         variables=pd.DataFrame(
-            {name: columns[alias] for name, alias in aliases.items()}, range(len(order)), copy=False
+            {name: columns[alias] for name, alias in queries.aliases.items()}, range(len(order)), copy=False
         ),
-        items={name: _items(project.query(sql), len(order)) for name, sql in queries["items"].items()},
+        items={term["name"]: _items(project.query(queries.items(term)), len(order)) for term in item_terms},
         reached={number: rows_reached for number, rows_reached in reached.items() if not rows_reached.all()},
     )
     project.free_memory()
     return Data(
-        Spec.from_resolved(resolved | {"steps": queries["steps"]}),
+        Spec.from_resolved(resolved | {"steps": queries.steps}),
         cohort,
         pd.DataFrame(
             {label: columns[f"benchmark_{i}"] for i, label in enumerate(resolved["benchmarks"], 1)},
@@ -91,8 +87,22 @@ def read_data(project: Project, resolved: dict[str, Any]) -> Data:
     )
 
 
-def _queries(project: Project, resolved: dict[str, Any]) -> dict[str, Any]:
-    return project.macro("cohort_queries", spec=resolved)
+def _require_valid_conditions(project: Project, resolved: dict[str, Any]) -> None:
+    """A warehouse's error does not name the key at fault, so each piece of SQL in the spec is tried alone."""
+    exclusions = [*resolved["exclude"], *(pair for step in resolved["steps"] for pair in step["exclude"].items())]
+    conditions = [
+        *(
+            ("population" if status == "outside_population" else f"exclude: {status}", sql)
+            for status, sql in exclusions
+        ),
+        *((f"counts: {label}", sql) for label, sql in resolved["counts"].items()),
+    ]
+    features = project.macro("grains")[resolved["grain"]]["features"]
+    for key, condition in conditions:
+        try:
+            project.query(f"select count(*) as n from {features} as features where {condition}")
+        except CasemixError as error:
+            raise CasemixError(f"casemix_models: {resolved['name']}: {key} is not a valid condition. {error}") from None
 
 
 def _ordered(column: pd.Series, order: np.ndarray) -> Any:

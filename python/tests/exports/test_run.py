@@ -15,7 +15,7 @@ from statsmodels.api import Logit
 from casemix.commands.inputs import PRESET_FILES, TABLES
 from casemix.errors import CasemixError
 from casemix.storage.models import SEED, ModelStore
-from support.consumer import casemix
+from support.consumer import REPOSITORY, casemix
 from support.macros import Macros
 
 FACILITIES = ['St Mary\'s "East"', "Hôtel\\Dieu, 5%", "{{ 1 // 0 }} {% x", "=1+1;[bold]"]
@@ -172,6 +172,9 @@ def test_pins_that_are_no_mapping_are_refused(tmp_path):
 def test_a_run_looks_for_the_files_that_the_package_reads():
     macros = Macros(duckdb.connect())
     assert set(TABLES) == set(macros.contract())
-    queries = {name: preset().get("tables", {}).values() for name, preset in macros.presets().items()}
-    reads = {name: [file for query in own for file in query["reads"]] for name, own in queries.items()}
-    assert {name: tuple(dict.fromkeys(files)) for name, files in reads.items() if files} == PRESET_FILES
+    for preset, files in PRESET_FILES.items():
+        paths = [*REPOSITORY.glob(f"models/staging/presets/*__{preset}_*.sql")]
+        sql = "".join(path.read_text(encoding="utf-8") for path in paths).replace(
+            "tuva_stays(", "preset_table('encounter'"
+        )
+        assert set(re.findall(r"preset_table\('(\w+)'", sql)) == set(files)

@@ -3,6 +3,7 @@
 import pytest
 
 from casemix.warehouse.project import Project
+from casemix.warehouse.specs import resolved_specs
 from support.consumer import SCORES
 from support.extracts import PRINCIPAL, Extract
 
@@ -56,7 +57,7 @@ def consumer(new_consumer, warehouse):
 def stale(consumer, as_released):
     """The models that must be refitted. A spec that was stored by the first release names no corrections."""
     with Project(consumer.folder) as project:
-        specs, built_with = project.macro("resolved_specs"), project.macro("built_with")
+        specs, built_with = resolved_specs(project), project.macro("built_with")
         for spec in specs.values() if as_released else []:
             del spec["depends_on"]["corrections"]
         reasons = {
@@ -78,7 +79,7 @@ def test_a_model_of_surgeries_counts_the_cancer_and_one_of_stays_does_not(consum
 
 def test_only_the_infarction_model_and_stored_ones_leave_out_what_an_infarction_brings_on(consumer):
     with Project(consumer.folder) as project:
-        specs = project.macro("resolved_specs")
+        specs = resolved_specs(project)
 
         def items(term):
             rows = project.macro("item_rows", term=term, stays=project.relation("casemix__encounters"))

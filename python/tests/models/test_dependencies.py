@@ -3,6 +3,7 @@
 import pytest
 
 from casemix.warehouse.project import Project
+from casemix.warehouse.specs import resolved_specs
 from support.consumer import SCORES, table
 from support.extracts import Extract
 
@@ -46,7 +47,7 @@ def test_an_impossible_or_late_result_is_no_first_lab(consumer):
 
 def test_own_bands_make_stale_the_models_of_those_scores(consumer):
     with Project(consumer.folder) as project:
-        specs = project.macro("resolved_specs")
+        specs = resolved_specs(project)
     assert specs["pediatric_1y"]["depends_on"]["inputs"]["encounters.patient_id"] == "present"
 
     with Project(consumer.folder, variables={"casemix_point_bands": f"{consumer.warehouse.schema}.bands"}) as project:

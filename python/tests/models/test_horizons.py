@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from casemix.warehouse.project import Project
+from casemix.warehouse.specs import resolved_specs
 from support.consumer import SCORES, table
 
 pytestmark = pytest.mark.slow_on_postgres
@@ -69,7 +70,7 @@ INFARCTIONS = table("""
 
 
 def model_rows(project, name):
-    spec = project.macro("resolved_specs")[name] | {"knots": {}}
+    spec = resolved_specs(project)[name] | {"knots": {}}
     sql = project.macro("model_variables", spec=spec)["sql"]
     return project.query(sql).astype({"encounter_id": str}).set_index("encounter_id")
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from casemix.warehouse.project import Project
+from casemix.warehouse.specs import resolved_specs
 from support.consumer import SCORES, table
 
 pytestmark = pytest.mark.slow_on_postgres
@@ -98,7 +99,7 @@ def consumer(new_consumer, warehouse):
 @pytest.fixture(scope="module")
 def rows(consumer):
     with Project(consumer.folder) as project:
-        spec = project.macro("resolved_specs")["kp_inpatient"] | {"knots": {}}
+        spec = resolved_specs(project)["kp_inpatient"] | {"knots": {}}
         rows = project.query(project.macro("model_variables", spec=spec)["sql"])
     return rows.astype({"encounter_id": str, "observed": float}).set_index("encounter_id")
 

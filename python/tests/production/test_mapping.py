@@ -68,7 +68,7 @@ def mapped(new_consumer, warehouse):
         """{{ casemix.charlson(source('raw', 'encounters'), code_system='icd10cm',
            columns={'encounter_id': 'id', 'code': ['dx1', 'dx2', 'dx10'], 'is_principal': false}) }}""",
     )
-    consumer.dbt("seed", "--select", "casemix_comorbidity_codes")
+    consumer.dbt("seed", "--select", "+own", "+int_casemix__inputs")
     consumer.dbt("run", *STAGING, "own")
     return consumer
 

@@ -149,7 +149,7 @@ def test_age_points(scores):
     ],
 )
 def test_which_diagnoses_count(consumer, scores, variables, expected):
-    consumer.build("--select", "int_casemix__conditions", "casemix__charlson", "casemix__score_evidence", **variables)
+    consumer.build("--select", "int_casemix__indices", "casemix__charlson", "casemix__score_evidence", **variables)
     charlson = consumer.read("casemix__charlson", "encounter_id")["charlson_index"].astype(object).where(pd.notna, None)
     assert charlson[list(expected)].to_dict() == expected
 

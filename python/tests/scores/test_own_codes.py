@@ -66,7 +66,9 @@ def consumer(new_consumer, warehouse):
         "code_sets": CODE_SETS,
     }
     consumer = new_consumer(warehouse, tables, casemix_lookback_days=365)
-    return consumer.build("--select", "+casemix__score_evidence", "+casemix__encounter_scores")
+    return consumer.build(
+        "--select", "+casemix__score_evidence", "+casemix__encounter_scores", "casemix__code_set_scores"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -108,6 +110,8 @@ def test_the_evidence_adds_up_to_every_score(consumer, evidence):
         ("mine,icd10,I20-I25,,", "no readable prefix"),
         ("mine,icd10,C4A,,heavy", "no readable weight"),
         ("laps,icd10,C4A,,", "is taken"),
+        ("charlson_quan,icd10,C4A,,", "is taken"),
+        ("elixhauser_obesity,icd10,E66,,", "is taken"),
     ],
 )
 def test_a_row_that_could_not_work_is_refused(new_consumer, row, message):

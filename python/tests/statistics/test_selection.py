@@ -88,7 +88,7 @@ def test_an_index_procedure_is_counted_over_its_urgencies(needed, expected):
     cohort = counted(graft_elective=(20, 10), graft_emergent=(20, 16))
     cohort = replace(cohort, items={"index_procedures": cohort.items["flags"]})
     selection = {"method": "stepwise", "min_rows_per_month": needed}
-    fit = learner_of(cohort, replace(FLAGS, name="index_procedures"), selection=selection).fit()
+    fit = learner_of(cohort, replace(FLAGS, name="index_procedures", variants_after=" "), selection=selection).fit()
     assert set(fit.coefficients["level"].dropna()) == expected
 
 

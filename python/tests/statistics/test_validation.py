@@ -13,7 +13,8 @@ from sklearn.metrics import roc_auc_score
 from casemix.errors import CannotFit, CasemixError
 from casemix.fitting.cohort import Cohort
 from casemix.fitting.learner import Learner
-from casemix.fitting.spec import VALIDATION_METHODS, Spec, Step, Strata, Term
+from casemix.fitting.spec import Spec, Step, Strata, Term
+from casemix.specs.choices import VALIDATION_METHODS
 from casemix.validation import refits
 from casemix.validation.bootstrap import correct_for_optimism, resample
 from casemix.validation.folds import assign_folds, training_rows
