@@ -101,10 +101,11 @@ terms as (
         lower_bound,
         upper_bound
     from within_variables
-    where place <= 2 and model_name in (
-        select models.model_name from models
-        where not models.has_points
-    )
+    where
+        place <= 2 and model_name in (
+            select models.model_name from models
+            where not models.has_points
+        )
     union all
     select
         model_name,

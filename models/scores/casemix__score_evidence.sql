@@ -24,9 +24,12 @@ coded as (
     inner join {{ ref('int_casemix__indices') }} as scores on matches.encounter_id = scores.encounter_id
     where
         not matches.is_replaced
-        {% for score in casemix.index_catalog() %}
-            and (weights.score <> {{ casemix.literal(score) }} or scores.{{ casemix.identifier(score) }} is not null)
-        {% endfor %}
+        and case
+            {% for score in casemix.index_catalog() %}
+                when weights.score = {{ casemix.literal(score) }} then scores.{{ casemix.identifier(score) }}
+            {% endfor %}
+            when false then 0
+        end is not null
 
     union all
 
@@ -76,12 +79,16 @@ ranked_codes as (
     from coded
 ),
 
+lab_points as (
+    {{ casemix.lab_points(ref('stg_casemix__labs'), casemix.admission_windows(ref('casemix__encounters'))) }}
+),
+
 -- A stay whose LAPS is null shows only the results that could not be used.
 results as (
     select
         results.*,
         case when laps.laps is not null then results.points end as earned
-    from ({{ casemix.lab_points(ref('stg_casemix__labs'), casemix.admission_windows(ref('casemix__encounters'))) }}) as results
+    from lab_points as results
     inner join {{ ref('casemix__laps') }} as laps on results.encounter_id = laps.encounter_id
     where
         not {{ casemix.is_placeholder_result('results', 'laps') }}
