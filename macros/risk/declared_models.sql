@@ -1,5 +1,5 @@
 {# What casemix__models says of each model that is shipped or in the var casemix_models, by name.
-   Scoring needs none of this, and checking a spec is left to the command line (python/casemix/specs). #}
+   Scoring needs none of this, and the rest of checking a spec is left to the command line (python/casemix/specs). #}
 {% macro declared_models() %}
     {% set seed = casemix.lookup_table('casemix_shipped_models') %}
     {% set models, shipped, own = {}, {}, casemix.setting('models') %}
@@ -8,6 +8,13 @@
         {% do shipped.update({row.model_name: dict(
             row, outcome=outcome, needs=row.needs.split('; '), description=row.description | replace('’', "'")
         )}) %}
+    {% endfor %}
+    {# A misspelt `enabled` would leave a model scoring that was meant to be retired. #}
+    {% set keys = casemix.lookup_table('casemix_spec_keys') %}
+    {% set known = casemix.query_rows_if_built(keys, 'select spec_key from ' ~ keys) | map(attribute='spec_key') | sort %}
+    {% for name, spec in own.items() if known %}
+        {% do casemix.require_kind(spec, {}, 'casemix_models: ' ~ name) %}
+        {% do casemix.require_known(spec or [], known, 'casemix_models: ' ~ name) %}
     {% endfor %}
     {% for name in shipped | list + own | list %}
         {% do models.update({name: casemix._with_inherited_keys(name, own, shipped)}) %}

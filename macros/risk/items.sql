@@ -24,7 +24,7 @@
     select matches.encounter_id, rules.category as item
     from {{ casemix.staged_conditions([name]) }} as matches
     inner join {{ casemix.condition_rules() }} as rules on matches.condition_id = rules.condition_id
-    where matches.replaces = 0
+    where matches.cancels = 0
 {% endmacro %}
 
 

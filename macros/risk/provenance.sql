@@ -1,20 +1,3 @@
-{# The settings that change a feature, as text. Unset and false are one choice. #}
-{% macro scoring_settings() %}
-    {% set settings = {} %}
-    {% for name in [
-        'count_principal', 'count_complications', 'lookback_days',
-        'lab_hours_before', 'lab_hours_after', 'lab_window_from_arrival', 'deaths_complete_through', 'all_surgery',
-    ] %}
-        {% set value = casemix.setting(name) %}
-        {% if value is number and value is not boolean and value < 0 and name != 'lab_hours_after' %}
-            {% do casemix.fail('casemix_' ~ name ~ ' cannot be negative.') %}
-        {% endif %}
-        {% do settings.update({name: '%g' | format(value) if value is number and value is not boolean else (value or false) | string | lower}) %}
-    {% endfor %}
-    {{ return(settings) }}
-{% endmacro %}
-
-
 {# What the features were last built from: {'input': {name: value}, 'setting': {...}, 'map': {...}}. #}
 {% macro built_with() %}
     {% set provenance = casemix.lookup_table('int_casemix__provenance') %}

@@ -8,12 +8,12 @@
         from ({{ casemix._with_conditions(diagnoses, codes, code_lists, 'diagnoses') }}) as diagnosed
     )
 
-    select encounter_id, condition_id, weight, replaces, clean_system, clean_code, source, encounter_id as source_encounter_id
+    select encounter_id, condition_id, weight, cancels, clean_system, clean_code, source, encounter_id as source_encounter_id
     from diagnosed
     where is_counted
     {%- if lookback_days %}
     union all
-    select pairs.encounter_id, condition_id, weight, replaces, clean_system, clean_code, source, pairs.earlier_encounter_id
+    select pairs.encounter_id, condition_id, weight, cancels, clean_system, clean_code, source, pairs.earlier_encounter_id
     from {{ casemix.earlier_stays(stays, lookback_days) }} as pairs
     inner join diagnosed on pairs.earlier_encounter_id = diagnosed.encounter_id
     {%- endif %}
@@ -62,19 +62,19 @@
 
         procedure_codes as ({{ casemix.distinct_codes(procedures, 'procedures') }})
 
-        select encounter_id, condition_id, weight, replaces, clean_system, clean_code, source, source_encounter_id
+        select encounter_id, condition_id, weight, cancels, clean_system, clean_code, source, source_encounter_id
         from ({{ casemix.diagnosed_conditions(diagnoses, diagnosis_codes, 'index_codes', ref('casemix', 'casemix__encounters')) }}) as diagnosed
         union all
-        select encounter_id, condition_id, weight, replaces, clean_system, clean_code, source, encounter_id as source_encounter_id
+        select encounter_id, condition_id, weight, cancels, clean_system, clean_code, source, encounter_id as source_encounter_id
         from ({{ casemix._with_conditions(procedures, 'procedure_codes', 'index_codes', 'procedures') }}) as performed
     )
 {%- endmacro %}
 
 
-{# Each of `rows` with each condition that its code gives, and each milder one that it `replaces`.
+{# Each of `rows` with each condition that its code gives, and each milder one that it cancels.
    The left joins, the `<>` and the `case` keep PostgreSQL from expecting one row, and planning loops that take minutes. #}
 {% macro _with_conditions(rows, codes, code_lists, table) %}
-    {%- set columns = ['condition_id', 'weight', 'replaces', 'source', 'count_principal', 'count_complications'] %}
+    {%- set columns = ['condition_id', 'weight', 'cancels', 'source', 'count_principal', 'count_complications'] %}
     with rules as (select * from {{ casemix.condition_rules() }} as condition_rules),
 
     prefixes_and_conditions as (
@@ -83,7 +83,7 @@
             lists.prefix,
             affected.condition_id,
             lists.weight,
-            case when affected.category = lists.category then 0 else 1 end as replaces,
+            case when affected.category = lists.category then 0 else 1 end as cancels,
             lists.source,
             coalesce(lists.count_principal, rules.count_principal) as count_principal,
             coalesce(lists.count_complications, rules.count_complications) as count_complications

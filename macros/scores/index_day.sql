@@ -1,6 +1,6 @@
-{# The procedures on the day of a stay's principal procedure, or else of its first candidate. The paper's candidates
-   are therapeutic, which in CCI is section 1. One without a date counts too. `index_at` is the time of the principal
-   candidate, or else the first. Urgency is the admission's, but three rubrics are always emergent. #}
+{# The procedures of each stay's index day: that of its principal procedure, or else of its first therapeutic one
+   (`is_candidate`; in CCI, section 1). One without a date counts too. `index_at` is the time of the principal therapeutic
+   procedure, or else of the first. Urgency is the admission's, but three procedures are emergent in any admission. #}
 {% macro index_day_procedures(procedures, encounters) -%}
     (
         with codes as ({{ casemix.distinct_codes(procedures, 'procedures') }}),

@@ -1,13 +1,14 @@
 {# Every index is computed here: Charlson, Elixhauser and the user's own. Its codes are in a seed such as
    casemix_comorbidity_codes, and its points and hierarchy in casemix_index_weights. #}
 
-{# A condition counts once, however many of its codes a stay has, and not at all beside its severe form.
-   `matches` are the rows of diagnosed_conditions(). A weight is 1, but in an index of the user's own. #}
+{# A condition counts once, however many of its codes a stay has. `matches` are the rows of diagnosed_conditions().
+   A severe form replaces the mild one: a code of metastatic cancer also gives a row that `cancels` cancer.
+   `weight` is 1 in our indices. In a user's index it holds the code's points. #}
 {% macro stay_conditions(matches) %}
     select encounter_id, condition_id, max(weight) as weight
     from {{ matches }} as matches
     group by encounter_id, condition_id
-    having max(replaces) < 1
+    having max(cancels) < 1
 {% endmacro %}
 
 

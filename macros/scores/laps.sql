@@ -11,16 +11,16 @@
         from ({{ casemix.lab_points(results, 'windows') }}) as lab_points
     ),
 
-    -- A test counts once, at its most points: creatinine 400 scores less than 200.
-    -- Those are not known if a result cannot be used, or if one such as <135 might have more.
+    -- A test counts once, at its most points: a creatinine of 400 umol/L earns 5, and one of 200 earns 7.
+    -- Its points are not known if a result cannot be used, or if one such as <135 might earn more.
     worst_per_test as (
         select
             encounter_id,
             measure,
             max(points) as points,
-            coalesce(max(points) = max(coalesce(most_points, 1000000)), false) as is_known
+            count(most_points) = count(*) and max(points) = max(most_points) as is_known
         from results
-        where not is_zero and coalesce(most_points > 0, true)
+        where not is_zero and (most_points > 0 or most_points is null) -- A normal result adds nothing.
         group by encounter_id, measure
     ),
 
@@ -55,7 +55,7 @@
     select
         windows.*,
         {%- for column in casemix.laps_columns() %}
-        case when has_labs and is_in_doubt is not true then cast(coalesce({{ column }}, 0) as integer) end as {{ column }},
+        case when has_labs and not coalesce(is_in_doubt, false) then cast(coalesce({{ column }}, 0) as integer) end as {{ column }},
         {%- endfor %}
         case when not is_in_doubt then ratio end as urea_creatinine_ratio,
         case when has_labs then cast(coalesce(result_count, 0) as integer) end as result_count

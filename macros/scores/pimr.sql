@@ -6,8 +6,8 @@
 {% endmacro %}
 
 
-{# van Walraven and others (2011): the points of the index day's procedures, each once, summed.
-   A stay with no procedure has 0, unless no stay has one. #}
+{# van Walraven and others (2011): the points of the index day's procedures, summed. Two codes for one row of
+   Table 3 count once. A stay with no procedure has 0, unless no stay has one. #}
 {% macro pimr_scores(index_procedures, all_procedures, stays) %}
     with each_once as (
         select distinct encounter_id, description, points

@@ -6,8 +6,18 @@
 {% for input, is_present in casemix.checked_inputs().items() %}
     {% do rows.append(['input', input, 'present' if is_present else 'absent']) %}
 {% endfor %}
-{% for name, value in casemix.scoring_settings().items() %}
-    {% do rows.append(['setting', name, value]) %}
+
+{# The settings that change a feature, as text. Unset and false are one choice. #}
+{% for name in [
+    'count_principal', 'count_complications', 'lookback_days',
+    'lab_hours_before', 'lab_hours_after', 'lab_window_from_arrival', 'deaths_complete_through', 'all_surgery',
+] %}
+    {% set value = casemix.setting(name) %}
+    {% set is_number = value is number and value is not boolean %}
+    {% if is_number and value < 0 and name != 'lab_hours_after' %}
+        {% do casemix.fail('casemix_' ~ name ~ ' cannot be negative.') %}
+    {% endif %}
+    {% do rows.append(['setting', name, '%g' | format(value) if is_number else (value or false) | string | lower]) %}
 {% endfor %}
 
 {{ casemix.constant_rows({'kind': 'text', 'name': 'text', 'value': 'text'}, rows) }}

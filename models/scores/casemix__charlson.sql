@@ -1,6 +1,7 @@
 {{ config(enabled=casemix.is_enabled(), materialized=casemix.view_where_safe()) }}
 
--- macros/scores/indices.sql adds up the points, which are in the seed casemix_index_weights.
+-- The codes are in the seed casemix_comorbidity_codes, and the points in casemix_index_weights.
+-- In macros/scores, counted_diagnoses.sql says which diagnoses count, and indices.sql adds up their points.
 select
     {{ casemix.wide_select(['charlson', 'charlson_deyo']) }},
     charlson_age_points as age_points

@@ -4,7 +4,7 @@
 with matches as (
     select
         *,
-        max(replaces) over (partition by encounter_id, condition_id) > 0 as is_replaced
+        max(cancels) over (partition by encounter_id, condition_id) > 0 as is_replaced
     from {{ casemix.staged_conditions() }} as conditions
 ),
 

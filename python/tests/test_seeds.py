@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+import duckdb
 import pytest
 import simple_icd_10
 import yaml
 
+from support.macros import Macros
 from tools import build_diagnosis_groups, build_icd10cm_codes, build_spec_seeds, build_surgery_codes, sources
 from tools.seed_files import SEEDS, read_csv
 
@@ -145,3 +147,29 @@ def test_every_who_category_has_a_diagnosis_group():
     rows = rows_of("diagnosis_group_codes")
     grouped = {row["prefix"] for row in rows if row["code_system"] in ("icd10", "icd10who")}
     assert sorted({code[:3] for code in who_codes()} - grouped) == []
+
+
+def test_the_scores_of_a_code_set_share_its_categories_and_rules():
+    """A category with two sets of rules would be two conditions, and earn its points twice."""
+    weights = rows_of("index_weights")
+    listed = {(row["code_set"], row["category"]) for seed in CODE_SEEDS for row in read_csv(seed) if "code_set" in row}
+    rules = {
+        (row["code_set"], row["category"], row["replaced_by"], row["count_principal"], row["count_complications"])
+        for row in weights
+    }
+    assert len(rules) == len({rule[:2] for rule in rules})
+    assert len(weights) == len({(row["score"], row["category"]) for row in weights})
+    assert len({(row["score"], row["code_set"], row["combine"]) for row in weights}) == len(
+        {r["score"] for r in weights}
+    )
+    assert {row["combine"] for row in weights} <= {"sum", "max"}
+    for code_set, category, severe, *counting in rules:
+        assert (code_set, category) in listed
+        assert severe == "none" or (code_set, severe) in listed
+        assert set(counting) <= {"yes", "no", "var"}
+
+
+@pytest.mark.parametrize("code_set", ["charlson", "elixhauser", "pediatric"])
+def test_a_wide_table_has_a_flag_for_each_weighted_condition(code_set):
+    flags = Macros(duckdb.connect()).wide_columns([code_set])["flags"].values()
+    assert set(flags) == categories("index_weights", code_set)

@@ -1,7 +1,7 @@
-"""Rebuild what `dbt build` must know of the specs, as two seeds: cd python && python -m tools.build_spec_seeds"""
+"""Rebuild what `dbt build` must know of the specs, as seeds: cd python && python -m tools.build_spec_seeds"""
 
 from casemix.specs.features import registry
-from casemix.specs.merging import read_specs
+from casemix.specs.merging import KEYS, read_specs
 from casemix.specs.schema import Horizon
 from tools.seed_files import SEEDS, write_csv
 
@@ -28,9 +28,14 @@ def feature_names() -> list[dict[str, str]]:
     return [{"feature_name": name} for name in sorted(names)]
 
 
+def spec_keys() -> list[dict[str, str]]:
+    return [{"spec_key": key} for key in KEYS]
+
+
 SEEDS_AND_ROWS = {
     SEEDS / "specs" / "casemix_shipped_models.csv": shipped_models,
     SEEDS / "specs" / "casemix_feature_names.csv": feature_names,
+    SEEDS / "specs" / "casemix_spec_keys.csv": spec_keys,
 }
 
 if __name__ == "__main__":

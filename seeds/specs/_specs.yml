@@ -28,3 +28,9 @@ seeds:
     columns:
       - name: feature_name
         description: A column or a term of ours.
+
+  - name: casemix_spec_keys
+    description: The keys that a model in casemix_models may have. Built by python/tools/build_spec_seeds.py.
+    columns:
+      - name: spec_key
+        description: The key.

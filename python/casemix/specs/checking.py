@@ -34,8 +34,12 @@ class Section(BaseModel):
         if not isinstance(given, dict):
             return given
         require_known(given, cls.model_fields)
-        # YAML reads `strata: no` as false.
-        unset = [key for key, value in given.items() if value is False and cls.model_fields[key].default is None]
+        # `strata: no`, which YAML reads as false, and `strata: {}` are none.
+        unset = [
+            key
+            for key, value in given.items()
+            if (value is False or value == {}) and cls.model_fields[key].default is None
+        ]
         return {key: value for key, value in given.items() if value is not None and key not in unset}
 
 
@@ -96,4 +100,4 @@ def _in_words(error: ValidationError) -> str:
         return f"{keys} is missing."
     if first["type"] in KINDS:
         return f"{keys} must be {KINDS[first['type']]}, not {first['input']}."
-    return f"{keys}{first['ctx']['error']}"
+    return f"{keys}{first['ctx']['error']}" if first["type"] == "value_error" else f"{keys}: {first['msg']}."

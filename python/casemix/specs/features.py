@@ -51,6 +51,7 @@ class Inputs:
     passthrough_columns: list[str]
     index_catalog: dict[str, dict[str, Any]]
     code_sets: list[str]
+    procedure_systems: list[str]
     flags: list[str]
     built_with: dict[str, dict[str, str]]
     corrections: list[str]

@@ -28,6 +28,9 @@ class Inheritance(Section):
     drop_terms: list[Any] = []
 
 
+KEYS = list(ModelSpec.model_fields | Inheritance.model_fields)
+
+
 @cache
 def shipped() -> dict[str, Given]:
     """The files are numbered in the order in which their models are fitted."""
@@ -60,7 +63,7 @@ def _merged(name: str, own: dict[str, Any], children: tuple[str, ...]) -> Given:
             raise Mistake(" must be a mapping, with at least an outcome and terms.")
         if name in children:
             raise Mistake(": extends leads back to the model itself.")
-        require_known(changes, ModelSpec.model_fields | Inheritance.model_fields)
+        require_known(changes, KEYS)
         keys = Inheritance.model_validate({key: changes.get(key) for key in Inheritance.model_fields})
         with under("extends"):
             require_known([keys.extends] if keys.extends else [], shipped() | own)

@@ -157,6 +157,10 @@ class _Resolver:
                 raise Mistake(f": {name}: {key} is only for {takers}.")
         with under("without"):
             require_known([entry.without] if entry.without else [], self.inputs.code_sets)
+        if entry.characters:
+            with under("characters"):
+                require_known(entry.characters, self.inputs.procedure_systems)
+            given["characters"] = items.options["characters"] | entry.characters
         return items.options | given
 
     def _use(self, features: list[Feature]) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, get_args
 
-from pydantic import BeforeValidator, PlainValidator, field_validator, model_validator
+from pydantic import BeforeValidator, NonNegativeInt, PlainValidator, PositiveInt, field_validator, model_validator
 
 from casemix.specs.checking import Mistake, Number, Section, Text, one_of, require_known, under
 from casemix.specs.choices import KNOT_PERCENTILES, VALIDATION_METHODS, Imputation
@@ -32,9 +32,9 @@ class Terms(Section):
     exclude: list[Text] = []
     # features.yml says which set of items takes each of these, and gives its default there.
     without: Text | None = None
-    within_days: int | None = None
-    within_hours: int | None = None
-    characters: dict[Text, int] | None = None
+    within_days: PositiveInt | None = None
+    within_hours: NonNegativeInt | None = None
+    characters: dict[Text, PositiveInt] | None = None
     variants_after: Text | None = None
 
 

@@ -26,6 +26,7 @@ def read_inputs(project: Project) -> Inputs:
         passthrough_columns=project.macro("passthrough_columns"),
         index_catalog=project.macro("index_catalog"),
         code_sets=sorted(code_sets["code_set"]),
+        procedure_systems=list(project.macro("code_shapes")["procedures"]),
         flags=list(project.macro("wide_columns", code_sets=["elixhauser"])["flags"]),
         built_with=built_with,
         corrections=list(project.macro("corrections", built_with=built_with)),

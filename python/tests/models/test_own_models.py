@@ -139,6 +139,8 @@ def test_a_shipped_model_with_another_outcome(coefficients, risks, stays):
 
 OUTCOME = {"outcome": "died_in_hospital"}
 MISTAKES = [
+    (OUTCOME | {"terms": [{"flags": "prior_diagnoses", "within_days": -5}]}, "within_days: .* greater than 0"),
+    (OUTCOME | {"terms": [{"flags": "index_procedures", "characters": {"CCI": 5}}]}, 'characters: "CCI" is not known'),
     ({"term": ["age_years"]}, 'mine: "term" is not known'),
     ({"terms": ["age_years"]}, "mine: outcome is missing"),
     (OUTCOME, "mine: terms is missing"),

@@ -90,6 +90,9 @@ def test_a_deleted_model_is_named_until_it_is_retired(consumer):
     consumer.build(*RISK, "--warn-error", casemix_models={name: {"enabled": False} for name in ("own", "unfitted")})
     assert set(consumer.read("casemix__models", "model_name").loc[["own", "unfitted"], "status"]) == {"disabled"}
     assert consumer.read("casemix__mortality_risk").empty
+    for mistyped, message in [({"enable": False}, '"enable" is not known'), (False, "own must be a mapping")]:
+        with pytest.raises(CasemixError, match=message):
+            consumer.build("--select", "casemix__models", casemix_models={"own": mistyped})
 
 
 def test_a_model_that_states_no_rate_has_that_of_its_cohort(consumer, stays):

@@ -13,6 +13,7 @@ from sqlglot import exp
 from casemix.demo.hospitals import VARIABLES, simulate
 from casemix.storage.models import SEED, ModelStore
 from casemix.warehouse.project import Project
+from support.consumer import REPOSITORY
 
 pytestmark = pytest.mark.slow
 
@@ -130,6 +131,15 @@ def test_every_model_parses_in_the_dialect(dialect, reference, tmp_path, monkeyp
         assert isinstance(tree, exp.Query), name
         assert not {function.name for function in tree.find_all(exp.Anonymous)}, name
         assert not re.search(FOREIGN[dialect], re.sub(r"--.*|'(\\.|[^'])*'", "", sql)), name
+
+
+def test_no_sql_says_is_true():
+    """Snowflake has no such operator, but its stand-in does."""
+    paths = [path for folder in ("macros", "models", "tests") for path in (REPOSITORY / folder).rglob("*.sql")]
+    assert paths
+    for path in paths:
+        sql = re.sub(r"(?s)\{[{%#].*?[}%#]\}|--[^\n]*", "", path.read_text(encoding="utf-8"))
+        assert not re.search(r"\bis (not )?(true|false)\b", sql), path
 
 
 def compiled_in(dialect, reference, folder, monkeypatch):
