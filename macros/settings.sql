@@ -84,7 +84,9 @@
 {% macro given(name) %}
     {% set key = 'casemix_' ~ name %}
     {% set scoped = var('casemix', {}) %}
-    {% if key in scoped and key not in invocation_args_dict.get('vars', {}) %}
+    {% if casemix.is_unit_test() and casemix.names_table_not_given(key) %}
+        {{ return(none) }}
+    {% elif key in scoped and key not in invocation_args_dict.get('vars', {}) %}
         {{ return(render(scoped[key]) if scoped[key] is string else scoped[key]) }}
     {% endif %}
     {{ return(var(key, none)) }}

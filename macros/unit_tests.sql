@@ -21,11 +21,19 @@
 {% endmacro %}
 
 
+{# Whether a var names a table that this unit test is not given. var() would fail on it, so it is read as written. #}
+{% macro names_table_not_given(key) %}
+    {% set written = adapter.config.vars.to_dict() %}
+    {% set written = dict(dict(written, **written.get('casemix') or {}), **adapter.config.cli_vars) %}
+    {% set table = modules.re.search('(\\w+)["\'] *[)] *[}]', written.get(key) | string) %}
+    {{ return(table and table[1] not in builtins.ref.manifest.nodes.values() | map(attribute='name')) }}
+{% endmacro %}
+
+
 {# In a unit test, ref() knows only what is given, and dbt cannot read a package's seed for that. So the table is
    looked for where the project has dbt build it. #}
 {% macro built_table(name) %}
-    {% set configs = adapter.config.seeds if name.startswith('casemix_') else adapter.config.models %}
-    {% set configs = dict(configs, **configs.get('casemix') or {}) %}
+    {% set configs = dict(adapter.config.seeds, **adapter.config.seeds.get('casemix') or {}) %}
     {% set schema = casemix.generate_schema_name(configs.get('+schema') or configs.get('schema'), dict(model, tags=[])) | trim %}
     {% set relation = adapter.get_relation(model.database, schema, name) %}
     {% if not relation %}

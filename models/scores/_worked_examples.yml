@@ -30,6 +30,7 @@ unit_tests:
           - {encounter_id: child, age_years: 5}
       - {input: ref('stg_casemix__procedures'), rows: []}
       - {input: ref('int_casemix__index_procedures'), rows: []}
+      - {input: ref('int_casemix__inputs'), rows: []}
     expect:
       format: csv
       rows: |

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from casemix.errors import CasemixError
-from support.consumer import REPOSITORY, SCORES
+from support.consumer import REPOSITORY, SCORES, table
 
 pytestmark = pytest.mark.slow_on_postgres
 
@@ -22,11 +22,19 @@ def given(source, *rows):
 
 ADMISSION = {"encounter_id": "a", "admitted_at": "03/25/2024 12:00", "admission_type": "Urgent"}
 SODIUM = {"encounter_id": "a", "test": "sodium", "value": "125,5", "unit": "mmol/L", "collected_at": "2024-03-25 10:00"}
+OWN_CODE = {"code_set": "elixhauser", "code_system": "icd10cm", "prefix": "Z684", "category": "obesity"}
 # The rows are spelled unlike those in the warehouse, so they score only if it is they that are profiled.
 USERS_MODELS = {
     "charlson(source('raw', 'diagnoses'))": (
         [given("diagnoses", {"encounter_id": " a ", "code": "I50.9; C78.0", "is_principal": "No"})],
         {"encounter_id": "a", "charlson_index": 7},
+    ),
+    "elixhauser(source('raw', 'diagnoses'))": (
+        [
+            given("diagnoses", {"encounter_id": "a", "code": "Z68.41", "is_principal": "no"}),
+            {"input": "ref('casemix_code_sets')", "rows": [OWN_CODE]},
+        ],
+        {"obesity": 1},
     ),
     "ccsr(source('raw', 'diagnoses'))": (
         [given("diagnoses", {"encounter_id": "a", "code": "J18.9", "is_principal": "yes"})],
@@ -59,6 +67,7 @@ def passed(results):
 @pytest.fixture(scope="module")
 def consumer(new_consumer, warehouse):
     consumer = new_consumer(warehouse, TABLES, **SYSTEMS)
+    assert consumer.casemix("init", "--package", REPOSITORY).status == 0
     write_users_models(consumer, USERS_MODELS)
     return consumer
 
@@ -71,15 +80,20 @@ def test_the_papers_examples_pass_in_a_first_build(consumer):
 def test_a_users_model_is_scored_on_its_given_rows_and_ours_are_left_out(consumer):
     consumer.dbt("seed")
     results = consumer.dbt("test", "--select", "test_type:unit")
-    assert passed(results) == {"my_charlson_scores", "my_ccsr_scores", "my_laps_scores", "my_pimr_scores"}
+    assert passed(results) == {f"my_{name}_scores" for name in ("charlson", "elixhauser", "ccsr", "laps", "pimr")}
 
 
-def test_a_wrong_expectation_fails(new_consumer):
-    consumer = new_consumer("duckdb", TABLES, **SYSTEMS)
-    call, (rows, _) = next(iter(USERS_MODELS.items()))
+def test_a_wrong_expectation_fails_on_its_rows_wherever_the_seeds_are(new_consumer):
+    consumer = new_consumer(
+        "duckdb", TABLES | {"code_sets": table("code_set,code_system,prefix\nfalls,icd10,W19")}, **SYSTEMS
+    )
+    consumer.write("dbt_project.yml", (consumer.folder / "dbt_project.yml").read_text() + "seeds: {+schema: maps}")
+    call, (rows, expected) = next(iter(USERS_MODELS.items()))
+    write_users_models(consumer, {call: (rows, expected)})
+    assert passed(consumer.dbt("build", "--select", "+my_charlson")) == {"my_charlson_scores"}
     write_users_models(consumer, {call: (rows, {"charlson_index": 6})})
     with pytest.raises(CasemixError, match="my_charlson_scores"):
-        consumer.build("--select", "+my_charlson")
+        consumer.dbt("test", "--select", "my_charlson")
 
 
 def test_an_empty_build_writes_the_real_sql_and_reads_no_stay(new_consumer, warehouse):

@@ -121,3 +121,31 @@ def test_a_row_that_could_not_work_is_refused(new_consumer, row, message):
     }
     with pytest.raises(CasemixError, match=message):
         new_consumer("duckdb", tables).build("--select", "+int_casemix__inputs")
+
+
+def test_a_rows_own_rules_come_before_the_vars(new_consumer):
+    """Every stay has each code: as principal, as a complication, or as a plain comorbidity."""
+    code_sets = table("""
+        code_set,code_system,prefix,weight,count_principal,count_complications
+        mine,icd10,A00,1,,
+        mine,icd10,B00,10,yes,no
+        mine,icd10,C00,100,no,yes
+    """)
+    stays = table("encounter_id,is_principal,present_on_admission\nprincipal,true,Y\narose,false,N\nplain,false,Y")
+    diagnoses = stays.merge(code_sets[["code_system", "prefix"]], how="cross").rename(columns={"prefix": "code"})
+    tables = {"encounters": stays[["encounter_id"]], "diagnoses": diagnoses, "code_sets": code_sets}
+    consumer = new_consumer("duckdb", tables)
+    for counts, expected in {False: [100, 111, 10], True: [101, 111, 11]}.items():
+        variables = {"casemix_count_principal": counts, "casemix_count_complications": counts}
+        consumer.build("--select", "+casemix__code_set_scores", "--indirect-selection", "empty", **variables)
+        assert consumer.read("casemix__code_set_scores", "encounter_id")["mine"].tolist() == expected
+
+
+def test_a_hierarchy_that_could_not_work_is_refused(new_consumer):
+    consumer = new_consumer("duckdb", {"encounters": table("encounter_id\na"), "code_sets": CODE_SETS})
+    consumer.dbt("seed", "--select", "+int_casemix__inputs")
+    for pairs in (["a,misspelt"], ["a,a"], ["a,b", "b,a"], ["a,b", "a,c", "b,", "c,"], ["a,b", "b,c", "c,d", "d,"]):
+        rows = table("\n".join(["category,replaced_by", *pairs])).assign(code_set="mine", code_system="icd10")
+        consumer.warehouse.load("code_sets", rows.assign(prefix="A00"))
+        with pytest.raises(CasemixError, match=r"the replaced_by of .* cannot be used"):
+            consumer.dbt("run", "--select", "int_casemix__inputs")
