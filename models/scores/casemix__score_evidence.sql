@@ -1,5 +1,12 @@
 {{ config(enabled=casemix.is_enabled(), materialized=casemix.long_view()) }}
 
+{# A score that is null has no evidence. #}
+{% set is_known = ['true'] %}
+{% for score in casemix.index_catalog() %}
+    {% set value = 'scores.' ~ casemix.identifier(score) %}
+    {% do is_known.append('(weights.score <> {} or {} is not null)'.format(casemix.literal(score), value)) %}
+{% endfor %}
+
 -- The codes behind the conditions that the indices counted.
 with matches as (
     select
@@ -22,14 +29,7 @@ coded as (
     from matches
     inner join {{ casemix.condition_weights() }} as weights on matches.condition_id = weights.condition_id
     inner join {{ ref('int_casemix__indices') }} as scores on matches.encounter_id = scores.encounter_id
-    where
-        not matches.is_replaced
-        and case
-            {% for score in casemix.index_catalog() %}
-                when weights.score = {{ casemix.literal(score) }} then scores.{{ casemix.identifier(score) }}
-            {% endfor %}
-            when false then 0
-        end is not null
+    where not matches.is_replaced and {{ is_known | join(' and ') }}
 
     union all
 

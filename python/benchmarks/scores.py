@@ -38,7 +38,7 @@ SCORES = {
         ["encounters", "procedures"],
         ("procedures", "encounter_id", ["code", "code_system", "performed_at"]),
         "pimr",
-        ["stg_casemix__procedures", "casemix__pimr"],
+        ["stg_casemix__procedures", "int_casemix__index_procedures", "casemix__pimr"],
         "pimr(source('raw', 'procedures'), source('raw', 'encounters'))",
     ),
     "Surgical Apgar": Score(
