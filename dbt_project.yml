@@ -29,6 +29,11 @@ models:
       casemix__mortality_risk:
         +indexes: "{{ ([{'columns': ['encounter_id']}, {'columns': ['model_name', 'facility_id', 'discharge_date']}] if target.type == 'postgres' else []) | as_native }}"
       casemix__surgery_risk: *by_surgery
+    feeds:
+      measures:
+        +tags: casemix_scores
+      verdicts:
+        +tags: casemix_risk
     reporting:
       +tags: casemix_reporting
       casemix__facility_mortality: &by_facility
@@ -65,6 +70,11 @@ seeds:
         lower_bound: *double
         upper_bound: *double
         points: integer
+    feeds:
+      casemix_feed_rules:
+        +column_types: {own_tolerance: *double, peer_tolerance: *double}
+      casemix_typical_results:
+        +column_types: {typical: *double, tolerance: *double}
     laps:
       casemix_lab_tests:
         +column_types: {spelling: *text}

@@ -32,6 +32,8 @@
         'lab_hours_after': 0,
         'lab_window_from_arrival': true,
         'deaths_complete_through': none,
+        'discharges_complete_through': none,
+        'discharge_lag_days': 0,
 
         'code_sets': none,
         'point_bands': none,
@@ -67,7 +69,7 @@
         {% set value = fromyaml(value) %}
     {% endif %}
     {% do casemix.require_kind(value, false if name == 'count_principal' else default, 'casemix_' ~ name) %}
-    {% if name == 'deaths_complete_through' and value %}
+    {% if name.endswith('_complete_through') and value %}
         {% do casemix._require_date(value | string, 'casemix_' ~ name) %}
     {% elif value is string and name in ['encounters', 'diagnoses', 'procedures', 'labs', 'surgeries', 'vitals'] %}
         {% do casemix._require_ref(value | trim, 'casemix_' ~ name) %}

@@ -2,7 +2,7 @@
    dates that were stored as midnight, stays that have not ended, and identifiers that stand for unknown patients. #}
 {% macro clean_stays(rows, extras=[]) %}
     {%- set is_open -%}
-        supplied.discharged_at is null and facilities.dates_discharges
+        not supplied.died_in_hospital and supplied.discharged_at is null and facilities.dates_discharges
         and not {{ casemix.is_unreadable('supplied', ['discharged_at']) }} and not coalesce(supplied.transferred_out, false)
     {%- endset %}
     with supplied as ({{ rows }}),
@@ -18,9 +18,10 @@
             'patient_id': 'case when stand_ins.patient_id is null then supplied.patient_id end',
             'facility_id': "nullif(facilities.facility_id, '')",
             'admitted_at_is_date': 'supplied.admitted_at_is_date or untimed_days.midnight is not null',
-            'died_in_hospital': 'case when not supplied.died_in_hospital and ' ~ is_open ~ ' then null else supplied.died_in_hospital end',
-            'placeholder_columns': "case when stand_ins.patient_id is null then supplied.placeholder_columns "
-                ~ "else coalesce(supplied.placeholder_columns, ' ') || 'patient_id ' end",
+            'died_in_hospital': 'case when ' ~ is_open ~ ' then null else supplied.died_in_hospital end',
+            'placeholder_columns': "nullif(coalesce(supplied.placeholder_columns, ' ')"
+                ~ " || case when stand_ins.patient_id is null then '' else 'patient_id ' end"
+                ~ ' || case when ' ~ is_open ~ " then 'died_in_hospital ' else '' end, ' ')",
         }, extras) }}
     from supplied
     inner join facilities on coalesce(supplied.facility_id, '') = facilities.spelling

@@ -1,13 +1,45 @@
-{# The measures that can be summed again later. The query must have counted stays as `stays`, joined to `encounters`. #}
+{# The measures that can be summed again later, and the `fault` of any withheld stay. The query must have
+   int_casemix__placed_stays as `stays`, joined to `encounters`, and keep the rows for which is_reported(). #}
 {% macro additive_columns() -%}
-    {%- set transferred = 'when encounters.transferred_out then' -%}
-    count(*) as encounters,
-    {{ casemix.whole_sum('stays.observed') }} as observed,
-    sum(stays.predicted_risk) as expected,
-    sum(stays.predicted_risk * (1 - stays.predicted_risk)) as variance,
-    {{ casemix.whole_sum('case ' ~ transferred ~ ' 1 when not encounters.transferred_out then 0 end') }} as transfers,
-    {{ casemix.whole_sum('case ' ~ transferred ~ ' 0 else stays.observed end') }} as observed_without_transfers,
-    sum(case {{ transferred }} 0 else stays.predicted_risk end) as expected_without_transfers
+    {%- set counted = 'case when stays.is_counted then {} else 0 end' -%}
+    {%- set stayed = 'case when stays.is_counted and not coalesce(encounters.transferred_out, false) then {} else 0 end' -%}
+    {%- set at_least = 'case when stays.is_at_least then {} else 0 end' -%}
+    {{ casemix.counted_columns() }},
+    sum({{ counted.format('stays.predicted_risk * (1 - stays.predicted_risk)') }}) as variance,
+    {{ casemix.whole_sum('case when stays.is_counted then case encounters.transferred_out when true then 1 when false then 0 end end') }} as transfers,
+    {{ casemix.whole_sum(stayed.format('stays.observed')) }} as observed_without_transfers,
+    sum({{ stayed.format('stays.predicted_risk') }}) as expected_without_transfers,
+    {{ casemix.whole_sum(at_least.format('stays.observed')) }} as observed_at_least,
+    sum({{ at_least.format('stays.predicted_risk') }}) as expected_at_least
+{%- endmacro %}
+
+
+{# Those of additive_columns() that every ratio needs. #}
+{% macro counted_columns() -%}
+    count(case when stays.is_counted then 1 end) as encounters,
+    count(case when stays.is_counted and stays.observed = 1 then 1 end) as observed,
+    sum(case when stays.is_counted then stays.predicted_risk else 0 end) as expected,
+    count(case when stays.has_event and not stays.is_counted then 1 end) as deaths_not_counted,
+    count(case when stays.is_withheld then 1 end) as encounters_withheld,
+    max(stays.fault) as fault
+{%- endmacro %}
+
+
+{% macro is_reported() -%}
+    (stays.is_counted or stays.is_withheld or stays.has_event)
+{%- endmacro %}
+
+
+{# From the sums of counted_columns(): ok, or why there is no ratio. #}
+{% macro ratio_status() -%}
+    {%- set status -%}
+        case
+            when encounters = 0 then coalesce(fault, 'no_stays_counted')
+            when encounters_withheld > encounters then fault
+            else 'ok'
+        end
+    {%- endset -%}
+    {{ casemix.cast_to('text', status) }}
 {%- endmacro %}
 
 
@@ -18,7 +50,7 @@
 
 
 {# Sums monthly rows by `keys`, over all time and by year, quarter and month. Undated stays have a null period. #}
-{% macro period_totals(months, keys, counts=['encounters', 'observed'], amounts=['expected']) %}
+{% macro period_totals(months, keys, counts=['encounters', 'observed'], amounts=['expected'], labels=[]) %}
     with periods as (
         select
             months.*,
@@ -34,6 +66,9 @@
         {{ keys }},
         period_grain,
         period_start,
+        {%- for name in labels %}
+        max({{ name }}) as {{ name }},
+        {%- endfor %}
         {%- for name in counts + amounts %}
         {{ casemix.whole_sum(name) if name in counts else 'sum(' ~ name ~ ')' }} as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
@@ -51,12 +86,20 @@
 {%- endmacro %}
 
 
-{# Whether a period lies wholly between a model's first and last discharge.
-   The query must join int_casemix__model_totals as `totals`. #}
+{# Whether a period lies wholly within the dates for which discharges are complete, and has no short month.
+   The query must join int_casemix__model_totals as `totals`, and have join_short_periods(). #}
 {% macro is_complete(grain, period_start) -%}
-    coalesce(
+    short_periods.period_start is null and coalesce(
         {{ period_start }} >= totals.first_date
-        and {{ period_start }} < {{ casemix.start_of_period(grain, casemix.dialect_sql('add_days', 'totals.last_date', 1)) }},
+        and {{ period_start }} < {{ casemix.start_of_period(grain, casemix.dialect_sql('add_days', 'totals.complete_through', 1)) }},
         true
     )
+{%- endmacro %}
+
+
+{# A null `facility` stands for the whole network. #}
+{% macro join_short_periods(grain, period_start, facility='null') -%}
+    left join {{ ref('casemix', 'int_casemix__short_periods') }} as short_periods
+        on {{ grain }} = short_periods.period_grain and {{ period_start }} = short_periods.period_start
+        and coalesce({{ facility }}, '') = short_periods.facility_id
 {%- endmacro %}

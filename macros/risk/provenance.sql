@@ -9,6 +9,16 @@
 {% endmacro %}
 
 
+{# The code systems that a model was fitted without, each with the status of its stays and the condition that finds them. #}
+{% macro unseen_code_systems(spec) %}
+    {% set unseen = {} %}
+    {% for name, test in {'diagnoses in ICD-9': 'like', 'diagnoses in ICD-10': 'not like'}.items() if name in spec.depends_on.inputs %}
+        {% do unseen.update({name: ['unseen_code_system', 'principal_code ' ~ test ~ " 'icd9cm:%'"]}) %}
+    {% endfor %}
+    {{ return(unseen) }}
+{% endmacro %}
+
+
 {# Why a fitted model's variables no longer mean what they did, or none. #}
 {% macro staleness(spec, built_with) %}
     {% set refit = ' Refit it with `casemix fit ' ~ spec.name ~ '`, or ' %}
@@ -16,8 +26,12 @@
     {% if missed %}
         {{ return('it was fitted before this correction to its variables: ' ~ missed ~ '. Refit it with `casemix fit ' ~ spec.name ~ '`.') }}
     {% endif %}
-    {# An input with a space in its name, such as "diagnoses in ICD-9", is a fact about the rows. --empty has none. #}
-    {% for name, value in spec.depends_on.inputs.items() if built_with.input.get(name, 'absent') != value and not (casemix.is_empty_build() and ' ' in name) %}
+    {# Stays in an unseen code system only lose their own risk, unless nearly all are. #}
+    {% set is_mixed = built_with.input.get('diagnoses in ICD-9') == built_with.input.get('diagnoses in ICD-10') %}
+    {% set allowed = casemix.unseen_code_systems(spec) if is_mixed else [] %}
+    {# An input with a space in its name, such as "procedures in CCI", is a fact about the rows. --empty has none. #}
+    {% for name, value in spec.depends_on.inputs.items()
+        if built_with.input.get(name, 'absent') != value and name not in allowed and not (casemix.is_empty_build() and ' ' in name) %}
         {% set change = 'with ' ~ name ~ ', which these inputs lack.' if value == 'present' else 'without ' ~ name ~ ', which these inputs have.' %}
         {{ return('it was fitted ' ~ change ~ refit ~ 'give it inputs like those.') }}
     {% endfor %}

@@ -128,7 +128,7 @@
     {{ casemix.constant_rows({
         'row_key': 'text', 'encounter_id': 'text', 'model_name': 'text', 'model_version': 'text', 'step': 'integer',
         'stratum': 'text', 'predicted_risk': 'double', 'observed': 'integer', 'status': 'text', 'points': 'double',
-        'facility_id': 'text', 'diagnosis_group': 'text', 'row_date': 'date',
+        'facility_id': 'text', 'diagnosis_group': 'text', 'row_date': 'date', 'has_event': 'boolean',
     }) }}
     {%- for fitted in casemix.active_models() if fitted.spec.grain == grain %}
     {%- set scoring = casemix.scoring(fitted) %}
@@ -154,7 +154,8 @@
             case when status_{{ n }} = 'scored' then points_{{ n }} end as points,
             facility_id,
             diagnosis_group,
-            row_date
+            row_date,
+            has_event
         from scored_{{ scoring.steps[-1].number }}
         {{ 'union all' if not loop.last }}
         {%- endfor %}

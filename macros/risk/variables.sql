@@ -14,7 +14,7 @@
     {% set grain = casemix.grains()[spec.grain] %}
     {% set context = {'columns': casemix.columns_of(grain.features), 'rows': grain.features, 'aliases': {}, 'unreadable': {}} %}
     {% set observed = casemix._observed(spec.outcome, context) %}
-    {% set gaps = context.unreadable.items() | list %}
+    {% set gaps = casemix.unseen_code_systems(spec).values() | list + context.unreadable.items() | list %}
     {% set steps = [] %}
     {% set statuses = {} %}
 
@@ -64,7 +64,8 @@
             {%- set is_column = score in context.columns or score in casemix.passthrough_columns() or score in casemix.index_catalog() %}
             {{ casemix._number(score, context) if is_column else casemix.cast_to('double', score) }} as benchmark_{{ loop.index }},
             {%- endfor %}
-            {{ observed }} as observed
+            {{ observed }} as observed,
+            coalesce({{ casemix._has_event(spec.outcome, observed) }}, false) as has_event
         from {{ grain.features }} as features
     {% endset %}
     {{ return({'steps': steps, 'sql': sql}) }}
@@ -164,4 +165,13 @@
     {% set read = casemix.read_value('yes_no', context.columns.get(casemix.column_key(outcome.column))) %}
     {% do context.unreadable.update({'unreadable_' ~ outcome.column: read.given ~ ' is not null and ' ~ read.value ~ ' is null'}) %}
     {{ return('case ' ~ read.value ~ ' when true then 1 when false then 0 end') }}
+{% endmacro %}
+
+
+{# Whether the outcome happened, even if it is not `observed` because others were not followed as far. #}
+{% macro _has_event(outcome, observed) %}
+    {% if 'column' in outcome %}
+        {{ return('(' ~ observed ~ ') = 1') }}
+    {% endif %}
+    {{ return('died_on between cast(' ~ outcome.of ~ ' as date) and ' ~ casemix.dialect_sql('add_days', outcome.of, outcome.death_within_days | int)) }}
 {% endmacro %}

@@ -1,16 +1,20 @@
-{# The rows of `cells`, with how many `facilities` share their `peers` columns, and the `overdispersion` among
-   those (tau squared in Spiegelhalter 2005). It is zero where they are too few to estimate it. #}
+{# The rows of `cells`, with how many `facilities` that have a ratio share their `peers` columns, and the
+   `overdispersion` among those (tau squared in Spiegelhalter 2005). It is zero where they are too few to estimate it. #}
 {% macro with_overdispersion(cells, peers) %}
     {%- set over_peers = 'over (partition by ' ~ peers ~ ')' %}
     with deviations as (
-        select *, 2 * (sqrt({{ casemix.cast_to('double', 'observed') }}) - sqrt(expected)) as z from {{ cells }}
+        select
+            *,
+            case when ratio_status = 'ok' then 2 * (sqrt({{ casemix.cast_to('double', 'observed') }}) - sqrt(expected)) end as z,
+            case when ratio_status = 'ok' then 4 * expected end as w
+        from {{ cells }}
     ),
 
     ranked as (
         select
             *,
-            count(*) {{ over_peers }} as facilities,
-            row_number() over (partition by {{ peers }} order by z) - 1 as place
+            count(z) {{ over_peers }} as facilities,
+            row_number() over (partition by {{ peers }} order by z nulls last) - 1 as place
         from deviations
     ),
 
@@ -27,9 +31,9 @@
     moments as (
         select
             *,
-            avg(power(least(greatest(z, z_10), z_90), 2)) {{ over_peers }} / 0.679 as phi,
-            sum(4 * expected) {{ over_peers }} as weights,
-            sum(power(4 * expected, 2)) {{ over_peers }} as squared_weights
+            avg(case when z is not null then power(least(greatest(z, z_10), z_90), 2) end) {{ over_peers }} / 0.679 as phi,
+            sum(w) {{ over_peers }} as weights,
+            sum(w * w) {{ over_peers }} as squared_weights
         from percentiles
     )
 
@@ -48,10 +52,21 @@
 
 
 {# The four limits for a ratio, as columns, from `expected` and `overdispersion`. #}
-{% macro funnel_limit_columns() -%}
+{% macro funnel_limit_columns(is_given='true') -%}
     {%- for level, k in casemix.normal_quantiles().items() %}{% for side, sign in [['lower', '-'], ['upper', '+']] %}
     case
-        when expected > 0 then power(greatest(0, 1 {{ sign }} {{ k }} * sqrt(1 / (4 * expected) + overdispersion)), 2)
+        when {{ is_given }} and expected > 0 then power(greatest(0, 1 {{ sign }} {{ k }} * {{ casemix._spread('expected') }}), 2)
     end as limit_{{ level }}_{{ side }}{{ ',' if not loop.last }}
     {%- endfor %}{{ ',' if not loop.last }}{% endfor %}
+{%- endmacro %}
+
+
+{# Where `observed` over `expected` stands in the funnel, in standard deviations: the 95% limits are at -1.96 and 1.96. #}
+{% macro funnel_z(observed, expected) -%}
+    case when {{ expected }} > 0 then (sqrt({{ observed }} / {{ expected }}) - 1) / {{ casemix._spread(expected) }} end
+{%- endmacro %}
+
+
+{% macro _spread(expected) -%}
+    sqrt(1 / (4 * {{ expected }}) + overdispersion)
 {%- endmacro %}

@@ -1,9 +1,10 @@
-{# A ratio with Byar's 95% interval, as three columns. #}
-{% macro ratio_columns() -%}
+{# A ratio with Byar's 95% interval, as three columns, which are null unless the ratio `is_given`. #}
+{% macro ratio_columns(is_given='true') -%}
     {%- set o = casemix.cast_to('double', 'observed') -%}
-    {{ o }} / nullif(expected, 0) as ratio,
-    case when observed = 0 then 0 else {{ casemix._byar(o, '-') }} end / nullif(expected, 0) as ratio_lower,
-    {{ casemix._byar('(' ~ o ~ ' + 1)', '+') }} / nullif(expected, 0) as ratio_upper
+    {%- set e = 'case when ' ~ is_given ~ ' then nullif(expected, 0) end' -%}
+    {{ o }} / {{ e }} as ratio,
+    case when observed = 0 then 0 else {{ casemix._byar(o, '-') }} end / {{ e }} as ratio_lower,
+    {{ casemix._byar('(' ~ o ~ ' + 1)', '+') }} / {{ e }} as ratio_upper
 {%- endmacro %}
 
 

@@ -116,6 +116,8 @@ models:
       - *row_count
       - {name: principal_count, description: Rows with a code that are marked principal.}
       - {name: secondary_count, description: "The other rows with a code, less diagnoses marked N or U."}
+      - {name: marked_count, description: Those secondary diagnoses that have a present_on_admission.}
+      - {name: markable_count, description: The rows with a code that are not principal.}
       - {name: first_principal, description: The lowest code_number of a principal row.}
       - {name: last_principal, description: The highest code_number of a principal row.}
 
@@ -135,6 +137,8 @@ models:
       - {name: has_principal, description: Whether a diagnosis is marked principal.}
       - {name: has_several_principals, description: Whether different codes are.}
       - {name: has_secondaries, description: Whether it has a secondary diagnosis that is not marked N or U.}
+      - {name: secondaries, description: How many it has.}
+      - {name: share_marked, description: The share of its secondary diagnoses that have a present_on_admission.}
       - {name: could_have_laps, description: "Whether it has a lab window, and there are labs."}
       - {name: has_laps_results, description: Whether a result of a LAPS test is in that window.}
 

@@ -11,6 +11,8 @@ with counts as (
         {% endfor %}
         sum(case when tallies.source_table = 'diagnoses' then tallies.principal_count end) as principals,
         sum(case when tallies.source_table = 'diagnoses' then tallies.secondary_count end) as secondaries,
+        sum(case when tallies.source_table = 'diagnoses' then tallies.marked_count end) as marked,
+        sum(case when tallies.source_table = 'diagnoses' then tallies.markable_count end) as markable,
         min(case when tallies.source_table = 'diagnoses' then tallies.first_principal end) as first_principal,
         max(case when tallies.source_table = 'diagnoses' then tallies.last_principal end) as last_principal
     from {{ ref('int_casemix__tallies') }} as tallies
@@ -29,6 +31,8 @@ select
     coalesce(counts.principals > 0, false) as has_principal,
     coalesce(counts.first_principal < counts.last_principal, false) as has_several_principals,
     coalesce(counts.secondaries > 0, false) as has_secondaries,
+    counts.secondaries,
+    {{ casemix.cast_to('double', 'counts.marked') }} / nullif(counts.markable, 0) as share_marked,
     laps.result_count is not null as could_have_laps,
     coalesce(laps.result_count > 0, false) as has_laps_results
 from {{ ref('casemix__encounters') }} as encounters

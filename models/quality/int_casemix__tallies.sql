@@ -4,6 +4,7 @@
 -- so the rules read this and not the tables.
 with coded as (
     {% for table in casemix.code_shapes() %}
+        {% set marked = 'supplied.present_on_admission' if table == 'diagnoses' else 'codes.code' %}
         {{ 'union all' if not loop.first }}
         select
             '{{ table }}' as source_table,
@@ -23,6 +24,8 @@ with coded as (
                     else codes.code_number
                 end
             ) as secondary_count,
+            count(case when supplied.is_principal then null else {{ marked }} end) as marked_count,
+            count(case when supplied.is_principal then null else codes.code_number end) as markable_count,
             min(case when supplied.is_principal then codes.code_number end) as first_principal,
             max(case when supplied.is_principal then codes.code_number end) as last_principal
         from {{ ref('stg_casemix__' ~ table) }} as supplied
@@ -106,6 +109,8 @@ select
     row_count,
     principal_count,
     secondary_count,
+    marked_count,
+    markable_count,
     first_principal,
     last_principal
 from coded
@@ -123,6 +128,8 @@ select
     row_count,
     null as principal_count,
     null as secondary_count,
+    null as marked_count,
+    null as markable_count,
     null as first_principal,
     null as last_principal
 from uncoded

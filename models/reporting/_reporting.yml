@@ -33,7 +33,7 @@ models:
       - &encounters
         name: encounters
         data_type: bigint
-        description: Stays that were scored and have a known outcome.
+        description: Stays that were scored, have a known outcome, and come from a sound feed.
       - &observed
         name: observed
         data_type: bigint
@@ -55,6 +55,16 @@ models:
       - name: expected_without_transfers
         data_type: *double
         description: Expected, less the stays that were transferred out.
+      - name: ratio_status
+        data_type: string
+        description: ok, or the cause for which the facility's month is withheld.
+      - &deaths_not_counted
+        name: deaths_not_counted
+        data_type: bigint
+        description: The deaths that are not in observed, whatever the reason. casemix__cohort_flow gives the reasons.
+      - name: encounters_withheld
+        data_type: bigint
+        description: Stays of a broken feed. A sum in which they outnumber encounters has no ratio.
 
   - name: casemix__facility_mortality
     description: >-
@@ -76,7 +86,7 @@ models:
       - &is_complete
         name: is_complete
         data_type: boolean
-        description: False if the model's first or last discharge cuts the period short.
+        description: False if the data cut the period short, or its records may still be arriving.
       - *encounters
       - *observed
       - *expected
@@ -119,7 +129,7 @@ models:
       - &facilities
         name: facilities
         data_type: bigint
-        description: How many facilities are compared. Under 10, the limits are Poisson limits, which flag too readily.
+        description: How many facilities have a ratio. Under 10, the limits are Poisson limits, which flag too readily.
       - &overdispersion
         name: overdispersion
         data_type: *double
@@ -133,6 +143,17 @@ models:
         name: ratio_without_transfers
         data_type: *double
         description: The ratio among the other stays, scaled so that all facilities together have the same as in ratio.
+      - &ratio_status
+        name: ratio_status
+        data_type: string
+        description: ok, or why there is no ratio. That is the cause of a broken feed, or no_stays_counted.
+      - *deaths_not_counted
+      - &alert
+        name: alert
+        data_type: string
+        description: >-
+          high or low if the ratio is outside the 95% limits and its exact Poisson tail is under 0.025. Without a
+          ratio it is high where the sound stays earn that.
 
   - name: casemix__dimension_mortality
     description: >-
@@ -169,6 +190,9 @@ models:
       - *transfers
       - *transfer_share
       - *ratio_without_transfers
+      - *ratio_status
+      - *deaths_not_counted
+      - *alert
 
   - name: casemix__calibration_monthly
     description: One row per active model of stays and month, over all facilities. A ratio that leaves 1 shows drift.
@@ -187,6 +211,8 @@ models:
       - name: brier
         data_type: *double
         description: The mean squared difference between outcome and risk.
+      - *ratio_status
+      - *deaths_not_counted
 
   - name: casemix__cusum
     description: One row per model, facility and day with a discharge. A day's step can show one patient's outcome.
@@ -233,7 +259,7 @@ models:
         description: The model's risk for the stay.
 
   - name: casemix__cohort_flow
-    description: One row per active model of stays and status. Each stay is in one row of each model.
+    description: One row per active model of stays, facility and status. Each stay is in one row of each model.
     config: *aggregate
     columns:
       - *model_name
@@ -241,10 +267,14 @@ models:
       - &status
         name: status
         data_type: string
-        description: counted, unknown_outcome, or the reason why the stays were not scored.
+        description: counted, unknown_outcome, the reason why the stays were not scored, or the cause of a broken feed.
       - name: encounters
         data_type: bigint
         description: The stays with this status.
+      - *facility_id
+      - name: deaths
+        data_type: bigint
+        description: The deaths among them, or events of the model's own outcome.
 
   - name: casemix__published_mortality
     description: >-
@@ -285,6 +315,27 @@ models:
       - *limit_998_upper
       - *transfer_share
       - *ratio_without_transfers
+      - *ratio_status
+      - &rounded_not_counted
+        name: deaths_not_counted
+        data_type: bigint
+        description: The deaths that are not in observed, rounded. Null if few, for a pool, and for all but all time.
+      - *alert
+
+  - name: casemix__published_feeds
+    description: casemix__feed_faults of the lead model, with its counts rounded.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *facility_id
+      - {name: cause, data_type: string, description: The fault.}
+      - {name: first_month, data_type: date, description: The first month that it withholds.}
+      - {name: last_month, data_type: date, description: The last.}
+      - {name: encounters, data_type: bigint, description: "The stays of those months, rounded; null if few."}
+      - {name: deaths, data_type: bigint, description: "The deaths recorded among them, rounded; null if few."}
+      - {name: main_measure, data_type: string, description: The measure that shows it most.}
+      - {name: description, data_type: string, description: The fault in plain words.}
+      - {name: fix, data_type: string, description: What to do.}
 
   - name: casemix__published_trend
     description: >-
@@ -304,6 +355,8 @@ models:
       - *ratio_upper
       - *observed_rate
       - *expected_rate
+      - *ratio_status
+      - *rounded_not_counted
 
   - name: casemix__published_funnel
     description: Points along the lead model's funnel limits, for drawing them.
@@ -339,6 +392,10 @@ models:
       - *ratio
       - *ratio_lower
       - *ratio_upper
+      - *ratio_status
+      - name: deaths_not_counted
+        data_type: bigint
+        description: The group's deaths that are not in observed, rounded; null if few.
 
   - name: casemix__published_risk_bands
     description: One row per band of the lead model's risk, for its calibration plot and ROC curve.
@@ -481,11 +538,11 @@ models:
         data_type: integer
         description: The value of casemix_suppress_below that the table was built with.
 
-  - name: int_casemix__counted_stays
-    description: One row per model and stay that was scored and has a known outcome.
-    config:
+  - name: int_casemix__placed_stays
+    description: One row per active model and stay, with whether it counts in a ratio.
+    config: &ephemeral
       tags: [casemix_patient_level]
-    columns:
+    columns: &placed_columns
       - *encounter_id
       - *model_name
       - *model_version
@@ -500,9 +557,52 @@ models:
       - name: compare_hospitals
         data_type: boolean
         description: Whether the model belongs in the comparison tables.
+      - {name: has_event, description: As in casemix__mortality_risk.}
+      - {name: status, description: As in casemix__mortality_risk.}
+      - {name: fault, description: "The cause for which its facility's month is withheld, if it is."}
+      - {name: is_counted, description: "Whether it has a risk, an outcome and a sound feed."}
+      - {name: is_withheld, description: "Whether the model is for this stay, and its feed is broken."}
+      - {name: is_at_least, description: "Whether it is counted, or would be but for a fault that only lowers a ratio."}
+
+  - name: int_casemix__counted_stays
+    description: The rows of int_casemix__placed_stays that count.
+    config: *ephemeral
+    columns: *placed_columns
+
+  - name: int_casemix__monthly_sums
+    description: casemix__mortality_monthly, with the sums that only the comparisons need.
+    config: &unchecked
+      tags: [casemix_aggregate]
+    columns:
+      - *model_name
+      - *model_version
+      - *facility_id
+      - *diagnosis_group
+      - *month_start
+      - *encounters
+      - *observed
+      - *expected
+      - *deaths_not_counted
+      - {name: encounters_withheld, description: As in casemix__mortality_monthly.}
+      - {name: fault, description: The cause for which those stays are withheld.}
+      - {name: variance, description: As in casemix__mortality_monthly.}
+      - *transfers
+      - {name: observed_without_transfers, description: As in casemix__mortality_monthly.}
+      - {name: expected_without_transfers, description: As in casemix__mortality_monthly.}
+      - {name: observed_at_least, description: "Observed, with the stays whose fault can only lower the ratio."}
+      - {name: expected_at_least, description: "Expected, with the same stays."}
+
+  - name: int_casemix__death_totals
+    description: One row per compared model and facility that has stays or deaths to report.
+    config: *unchecked
+    columns:
+      - *model_name
+      - *facility_id
+      - {name: deaths_supplied, description: The deaths in the input.}
+      - {name: deaths_reported, description: "Observed, plus deaths_not_counted, over all time."}
 
   - name: int_casemix__model_totals
-    description: One row per model that has counted stays.
+    description: One row per active model of stays.
     config: *aggregate
     columns:
       - *model_name
@@ -520,6 +620,9 @@ models:
       - name: last_date
         data_type: date
         description: The latest discharge.
+      - name: complete_through
+        data_type: date
+        description: The last day for which every discharge is taken to have arrived.
       - *suppress_below
       - name: is_lead
         data_type: boolean
@@ -599,6 +702,7 @@ exposures:
       enabled: "{{ (var('casemix_encounters', none) is not none or var('casemix_preset', none) is not none) | as_bool }}"
     depends_on:
       - ref('casemix__published_mortality')
+      - ref('casemix__published_feeds')
       - ref('casemix__published_trend')
       - ref('casemix__published_funnel')
       - ref('casemix__published_groups')

@@ -1,16 +1,21 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
-with months as (
+with sums as (
     select
-        model_name,
-        month_start,
-        count(*) as encounters,
-        {{ casemix.whole_sum('observed') }} as observed,
-        sum(predicted_risk) as expected,
-        avg(power(observed - predicted_risk, 2)) as brier
-    from {{ ref('int_casemix__counted_stays') }}
-    where month_start is not null
-    group by model_name, month_start
+        stays.model_name,
+        stays.month_start,
+        {{ casemix.counted_columns() }},
+        avg(case when stays.is_counted then power(stays.observed - stays.predicted_risk, 2) end) as brier
+    from {{ ref('int_casemix__placed_stays') }} as stays
+    where stays.month_start is not null and {{ casemix.is_reported() }}
+    group by stays.model_name, stays.month_start
+),
+
+months as (
+    select
+        *,
+        {{ casemix.ratio_status() }} as ratio_status
+    from sums
 )
 
 select
@@ -21,7 +26,10 @@ select
     months.encounters,
     months.observed,
     months.expected,
-    {{ casemix.ratio_columns() }},
-    months.brier
+    {{ casemix.ratio_columns("ratio_status = 'ok'") }},
+    months.brier,
+    months.ratio_status,
+    months.deaths_not_counted
 from months
 inner join {{ ref('int_casemix__model_totals') }} as totals on months.model_name = totals.model_name
+{{ casemix.join_short_periods("'month'", 'months.month_start') }}

@@ -10,12 +10,17 @@ with months as (
         encounters,
         observed,
         expected,
+        deaths_not_counted,
+        encounters_withheld,
+        fault,
         variance,
         transfers,
         observed_without_transfers,
-        expected_without_transfers
-    from {{ ref('casemix__mortality_monthly') }}
-    -- depends_on: {{ ref('int_casemix__counted_stays') }}
+        expected_without_transfers,
+        observed_at_least,
+        expected_at_least
+    from {{ ref('int_casemix__monthly_sums') }}
+    -- depends_on: {{ ref('int_casemix__placed_stays') }}
     {% for name in casemix.dimensions() %}
         union all
         select
@@ -25,9 +30,9 @@ with months as (
             {{ casemix.literal(name) }} as dimension,
             {{ casemix.cast_to('text', 'encounters.' ~ casemix.identifier(name)) }} as value,
             {{ casemix.additive_columns() }}
-        from {{ ref('int_casemix__counted_stays') }} as stays
+        from {{ ref('int_casemix__placed_stays') }} as stays
         left join {{ ref('casemix__encounters') }} as encounters on stays.encounter_id = encounters.encounter_id
-        where stays.compare_hospitals
+        where stays.compare_hospitals and {{ casemix.is_reported() }}
         group by stays.model_name, stays.facility_id, stays.month_start, encounters.{{ casemix.identifier(name) }}
     {% endfor %}
 )

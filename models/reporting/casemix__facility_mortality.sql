@@ -1,3 +1,3 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
-{{ casemix.compare_facilities(ref('casemix__mortality_monthly')) }}
+{{ casemix.compare_facilities(ref('int_casemix__monthly_sums')) }}

@@ -1,13 +1,19 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
 select
-    stays.model_name,
-    stays.model_version,
-    stays.facility_id,
-    stays.diagnosis_group,
-    stays.month_start,
-    {{ casemix.additive_columns() }}
-from {{ ref('int_casemix__counted_stays') }} as stays
-left join {{ ref('casemix__encounters') }} as encounters on stays.encounter_id = encounters.encounter_id
-where stays.compare_hospitals
-group by stays.model_name, stays.model_version, stays.facility_id, stays.diagnosis_group, stays.month_start
+    model_name,
+    model_version,
+    facility_id,
+    diagnosis_group,
+    month_start,
+    encounters,
+    observed,
+    expected,
+    variance,
+    transfers,
+    observed_without_transfers,
+    expected_without_transfers,
+    {{ casemix.cast_to('text', "coalesce(fault, 'ok')") }} as ratio_status,
+    deaths_not_counted,
+    encounters_withheld
+from {{ ref('int_casemix__monthly_sums') }}

@@ -6,9 +6,13 @@ with totals as (
         diagnosis_group,
         sum(encounters) as encounters,
         sum(observed) as observed,
-        sum(expected) as expected
-    from ({{ casemix.of_lead_model('casemix__mortality_monthly') }}) as months
+        sum(expected) as expected,
+        sum(deaths_not_counted) as deaths_not_counted,
+        sum(encounters_withheld) as encounters_withheld,
+        max(fault) as fault
+    from ({{ casemix.of_lead_model('int_casemix__monthly_sums') }}) as months
     group by model_name, diagnosis_group
+    having sum(months.encounters) > 0
 ),
 
 pooled as (
@@ -17,7 +21,10 @@ pooled as (
         case when {{ casemix.can_show('model_name', 'diagnosis_group') }} then diagnosis_group end as diagnosis_group,
         encounters,
         observed,
-        expected
+        expected,
+        deaths_not_counted,
+        encounters_withheld,
+        fault
     from totals
 ),
 
@@ -27,7 +34,10 @@ cells as (
         diagnosis_group,
         {{ casemix.whole_sum('encounters') }} as encounters,
         {{ casemix.whole_sum('observed') }} as observed,
-        sum(expected) as expected
+        sum(expected) as expected,
+        sum(deaths_not_counted) as deaths_not_counted,
+        sum(encounters_withheld) as encounters_withheld,
+        max(fault) as fault
     from pooled
     group by model_name, diagnosis_group
 ),
@@ -41,9 +51,15 @@ names as (
 )
 
 select
-    cells.*,
+    cells.model_name,
+    cells.diagnosis_group,
+    cells.encounters,
+    cells.observed,
+    cells.expected,
     names.diagnosis_group_name,
-    {{ casemix.ratio_columns() }}
+    {{ casemix.ratio_columns(casemix.ratio_status() ~ " = 'ok'") }},
+    {{ casemix.ratio_status() }} as ratio_status,
+    {{ casemix.rounded_count('cells.deaths_not_counted') }} as deaths_not_counted
 from cells
 left join names on cells.diagnosis_group = names.diagnosis_group
 where {{ casemix.is_large() }}

@@ -8,9 +8,16 @@ named as (
     select * from {{ ref('int_casemix__named_facilities') }}
 ),
 
-facilities as (
+cells as (
     select * from {{ ref('casemix__facility_mortality') }}
-    where period_grain = 'all' and model_name in (select periods.model_name from periods)
+    where
+        model_name in (select periods.model_name from periods)
+        or model_name in (select leads.model_name from {{ ref('int_casemix__model_totals') }} as leads where leads.is_lead)
+),
+
+facilities as (
+    select * from cells
+    where period_grain = 'all' and encounters > 0
 ),
 
 pooled as (
@@ -37,6 +44,10 @@ marked as (
     -- The periods of the pool (a null facility_id) protect the trend, so they stay hidden unless no facility is named.
     select {{ columns }}, is_shown from periods
     where period_grain <> 'all' and (facility_id is not null or (select count(*) from named) = 0)
+    union all
+    -- Where a fault has withheld every stay, there is no count to protect.
+    select {{ columns }}, true as is_shown from cells
+    where encounters = 0 and ratio_status <> 'no_stays_counted' and facility_id is not null
 ),
 
 suppressed as (
@@ -52,11 +63,29 @@ suppressed as (
     from marked
 ),
 
+-- A pool of facilities has only their sound stays, and no status of its own, unless no stay names a facility.
+{% set only_facility = "(select case when count(every_cell.facility_id) = 0 then '' end from cells as every_cell)" %}
+with_status as (
+    select
+        suppressed.*,
+        coalesce(cells.ratio_status, 'ok') as ratio_status,
+        cells.alert,
+        {{ casemix.rounded_count('cells.deaths_not_counted') }} as deaths_not_counted
+    from suppressed
+    left join cells
+        on
+            suppressed.model_name = cells.model_name
+            and coalesce(suppressed.facility_id, {{ only_facility }}) = coalesce(cells.facility_id, '')
+            and suppressed.period_grain = cells.period_grain
+            and coalesce(suppressed.period_start, {{ casemix.no_date() }})
+            = coalesce(cells.period_start, {{ casemix.no_date() }})
+),
+
 published as (
     select
         *,
-        {{ casemix.ratio_columns() }}
-    from suppressed
+        {{ casemix.ratio_columns("ratio_status = 'ok'") }}
+    from with_status
 )
 
 -- Limits and transfers are for all time only. By period, they would help to solve for the hidden counts.
@@ -83,18 +112,23 @@ select
         case when {{ is_all_time }} then compared.{{ limit }} end as {{ limit }},
     {% endfor %}
     case
-        when {{ is_all_time }} then {{ casemix.cast_to('double', transfers) }} / published.encounters
+        when {{ is_all_time }} then {{ casemix.cast_to('double', transfers) }} / nullif(published.encounters, 0)
     end as transfer_share,
     case
         when {{ is_all_time }} and {{ transfers }} is not null
             then floor(compared.ratio_without_transfers * 100 + 0.5) / 100
-    end as ratio_without_transfers
+    end as ratio_without_transfers,
+    published.ratio_status,
+    case when published.period_grain = 'all' then published.deaths_not_counted end as deaths_not_counted,
+    case when not published.is_suppressed then published.alert end as alert
 from published
 inner join {{ ref('int_casemix__model_totals') }} as totals on published.model_name = totals.model_name
+{{ casemix.join_short_periods('published.period_grain', 'published.period_start', 'published.facility_id') }}
 left join {{ ref('casemix__facility_mortality') }} as compared
     on
         not published.is_suppressed
         and published.model_name = compared.model_name
         and published.facility_id = compared.facility_id
         and published.period_grain = compared.period_grain
-        and coalesce(published.period_start, date '1900-01-01') = coalesce(compared.period_start, date '1900-01-01')
+        and coalesce(published.period_start, {{ casemix.no_date() }})
+        = coalesce(compared.period_start, {{ casemix.no_date() }})

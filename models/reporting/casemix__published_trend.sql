@@ -15,6 +15,21 @@ with periods as (
     having
         count(case when cells.facility_id is null and cells.is_shown then 1 end) = 1
         or sum(case when cells.is_shown then 0 else cells.encounters end) = 0
+),
+
+lead_months as (
+    {{ casemix.of_lead_model('int_casemix__monthly_sums') }}
+),
+
+statuses as (
+    select
+        period_grain,
+        period_start,
+        {{ casemix.ratio_status() }} as ratio_status,
+        {{ casemix.rounded_count('deaths_not_counted') }} as deaths_not_counted
+    from ({{ casemix.period_totals(
+        'lead_months', 'model_name', ['encounters', 'encounters_withheld', 'deaths_not_counted'], [], ['fault']
+    ) }}) as sums
 )
 
 select
@@ -25,7 +40,15 @@ select
     periods.encounters,
     periods.observed,
     periods.expected,
-    {{ casemix.ratio_columns() }},
-    {{ casemix.rate_columns('periods') }}
+    {{ casemix.ratio_columns("ratio_status = 'ok'") }},
+    {{ casemix.rate_columns('periods') }},
+    statuses.ratio_status,
+    case when periods.period_grain = 'all' then statuses.deaths_not_counted end as deaths_not_counted
 from periods
 inner join {{ ref('int_casemix__model_totals') }} as totals on periods.model_name = totals.model_name
+inner join statuses
+    on
+        periods.period_grain = statuses.period_grain
+        and coalesce(periods.period_start, {{ casemix.no_date() }})
+        = coalesce(statuses.period_start, {{ casemix.no_date() }})
+{{ casemix.join_short_periods('periods.period_grain', 'periods.period_start') }}

@@ -2,7 +2,7 @@
 
 with facilities as (
     select * from ({{ casemix.of_lead_model('casemix__facility_mortality') }}) as periods
-    where period_grain = 'all'
+    where period_grain = 'all' and encounters > 0
 ),
 
 marked as (

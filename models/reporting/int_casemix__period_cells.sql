@@ -14,6 +14,7 @@ matched as (
         ) as equals_lead
     from {{ ref('casemix__facility_mortality') }} as cells
     inner join totals on cells.model_name = totals.model_name
+    where cells.encounters > 0
 ),
 
 models as (
@@ -25,7 +26,7 @@ models as (
 
 monthly as (
     select * from {{ ref('casemix__mortality_monthly') }}
-    where model_name in (select models.model_name from models)
+    where encounters > 0 and model_name in (select models.model_name from models)
 ),
 
 -- The facilities whose periods are hidden form one pool, under a null facility_id. Rows of zeros give it every month.

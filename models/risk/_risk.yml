@@ -33,8 +33,8 @@ models:
 
   - name: casemix__mortality_risk
     description: >
-      One row per stay and active model. To compare observed with expected, keep the rows whose status is scored and
-      whose observed is not null.
+      One row per stay and active model. To compare observed with expected, use casemix__mortality_monthly, which
+      leaves out the stays of broken feeds.
     config:
       tags: [casemix_patient_level]
       contract: {enforced: true}
@@ -59,6 +59,9 @@ models:
         description: >
           The CCSR category of the principal diagnosis (CCS for ICD-9).
       - {name: discharge_date, data_type: date, description: The day of discharge.}
+      - name: has_event
+        data_type: boolean
+        description: Whether the outcome happened, even where observed is null because follow-up ends too soon.
 
   - name: casemix__surgery_risk
     description: One row per operation, active model and step of the surgical course.

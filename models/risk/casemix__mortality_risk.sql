@@ -11,5 +11,6 @@ select
     cast(points as integer) as points,
     facility_id,
     diagnosis_group,
-    row_date as discharge_date
+    row_date as discharge_date,
+    has_event
 from ({{ casemix.risk_rows('stay') }}) as risks

@@ -7,7 +7,7 @@ import pytest
 from support.consumer import REPOSITORY
 
 # "" is the files at the top: settings, errors and queries.
-LAYERS = ["", "dialects", "inputs", "matching", "scores", "risk", "statistics", "reporting", "checks"]
+LAYERS = ["", "dialects", "inputs", "matching", "scores", "risk", "feeds", "statistics", "reporting", "checks"]
 MACROS = REPOSITORY / "macros"
 BODIES = {
     match[1]: ("/".join(path.relative_to(MACROS).parts[:-1]), match[0])

@@ -21,7 +21,7 @@ from casemix.validation.methods import held_out_log_odds, validate
 from casemix.validation.metrics import Metric, compare
 from casemix.validation.recalibration import recalibrate
 from casemix.validation.rows import information_criterion
-from casemix.warehouse.cohorts import Data, learn_knots, read_data, read_flow
+from casemix.warehouse.cohorts import Data, learn_knots, read_data, read_feed, read_flow, unseen_code_systems
 from casemix.warehouse.project import Project
 from casemix.warehouse.specs import declared_specs, resolved_specs
 
@@ -93,7 +93,7 @@ def recalibrate_model(project: Project, model: Model, period: Period, slope: boo
             fit = recalibrate(fit, step, data.cohort.outcome, log_odds, slope)
     origin = f"Recalibrated from {model.version} on {_describe(period)}."
     fit = replace(fit, notes=[*fit.notes, origin])
-    recalibrated = Model.of(spec, fit, model.cohort, shown_rate(data.cohort.outcome))
+    recalibrated = Model.of(spec, fit, model.cohort, shown_rate(data.cohort.outcome), read_feed(project, spec))
     _store(project, [(recalibrated, _quick_metrics(recalibrated, data, ["apparent"]))])
     return recalibrated
 
@@ -118,6 +118,8 @@ def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
     if obstacle := resolved.pop("obstacle"):
         raise CannotFit(f"{obstacle}.")
     resolved["knots"] = {}
+    if systems := resolved.pop("cannot_gain"):
+        resolved["depends_on"]["inputs"] |= dict.fromkeys(unseen_code_systems(project, resolved, systems), "absent")
     flow = read_flow(project, resolved)
     _require_yes_or_no(resolved, flow)
     if "scored" not in flow.index:
@@ -138,7 +140,8 @@ def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
     counts |= {f"Of the cohort, {label}": count for label, count in data.counts.items()}
     cohort = [(label, shown(count)) for label, count in counts.items()]
     fit = replace(fit, warnings=resolved["warnings"] + fit.warnings)
-    return Model.of(resolved, fit, cohort, shown_rate(data.cohort.outcome[fitted_on])), data
+    rate = shown_rate(data.cohort.outcome[fitted_on])
+    return Model.of(resolved, fit, cohort, rate, read_feed(project, resolved)), data
 
 
 def _require_yes_or_no(resolved: dict[str, Any], flow: pd.DataFrame) -> None:

@@ -7,6 +7,12 @@ from casemix.warehouse.project import Project
 MOST_PROBLEMS = 6
 
 
+def show_feed_faults(project: Project) -> None:
+    if faults := project.macro("feed_faults"):
+        say("\nNo ratio from a broken feed", style="bold red")
+        say(project.macro("describe_faults", faults=faults))
+
+
 def show_quality(project: Project) -> None:
     """The largest errors and warnings, a line each, and what is absent. Silent if the build stopped before them."""
     if not project.is_built("casemix__data_quality"):
@@ -21,7 +27,8 @@ def show_quality(project: Project) -> None:
     problems = [row for row in rows.itertuples() if row.severity in severities]
     absent = [row for row in rows.itertuples() if row.problem.startswith("absent_")]
 
-    say("\nData quality" + (": no errors or warnings" if has_passed and not problems else ""), style="bold")
+    is_clean = has_passed and not problems and not project.macro("feed_faults")
+    say("\nData quality" + (": no errors or warnings" if is_clean else ""), style="bold")
     for row in problems[:MOST_PROBLEMS]:
         count, noun = (row.stay_count, "stay") if row.stay_count else (row.row_count, "row")
         size = f", {shown(count)} {noun}s" if count else ""

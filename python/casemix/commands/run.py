@@ -7,7 +7,7 @@ from typing import Any
 
 from casemix.commands.inputs import find_inputs, load_tables
 from casemix.commands.modelling import ALL_DATES, fit_models
-from casemix.commands.quality import show_quality
+from casemix.commands.quality import show_feed_faults, show_quality
 from casemix.commands.summary import summarise
 from casemix.commands.workspace import DATABASE, NAME, SEEDS, draft_of, require_apart, write_project
 from casemix.errors import CasemixError
@@ -54,6 +54,7 @@ def run(folder: Path, out: Path, variables: dict[str, Any], fit: bool = True, ea
             stale = _stale_models(project)
             with stage("Drew the report"):
                 write_report(project, draft / REPORT)
+            show_feed_faults(project)
             show_quality(project)
             summarise(project)
     say(f"Tables: {out / DATABASE}")

@@ -34,7 +34,9 @@ def _show_models(project: Project) -> None:
             sum(case when predicted_risk is not null then coalesce(observed, 0) else 0 end) as observed,
             coalesce(sum(case when observed is not null then predicted_risk end), 0) as expected
         from (
-            select model_name, predicted_risk, observed from {project.relation("casemix__mortality_risk")}
+            select model_name, predicted_risk, case when withheld.cause is null then observed end as observed
+            from {project.relation("casemix__mortality_risk")} as stays
+            left join {project.relation("int_casemix__withheld_stays")} as withheld using (model_name, encounter_id)
             union all
             select model_name, predicted_risk, observed
             from (select *, max(step) over (partition by model_name) as last_step from {surgeries}) as steps
@@ -61,7 +63,7 @@ def _show_models(project: Project) -> None:
     ]
     if rows:
         show_table("Models", ["Model", "Scored", "Observed", "Expected", "c apparent", "c held out"], rows)
-        say("Observed and expected count the stays with a known outcome. A fit brings them close on its own stays.")
+        say("Observed and expected count stays with an outcome and a sound feed. A fit brings them close on its own.")
         say("The c-statistics are from when each model was fitted. A model of surgeries is shown at its last step.")
 
 
@@ -75,7 +77,7 @@ def _observed_and_expected(deaths: int, survivors: int, expected: float) -> tupl
 def _show_outliers(project: Project) -> None:
     """From the published table, since a terminal's output ends up in logs."""
     hospitals = project.query(f"""
-        select model_name, facility_id, ratio, outlier, is_suppressed
+        select model_name, facility_id, ratio, outlier, alert, ratio_status, is_suppressed
         from {project.relation("casemix__published_mortality")}
         where period_grain = 'all' and facility_id is not null
             and model_name in (select model_name from {project.relation("int_casemix__model_totals")} where is_lead)
@@ -89,6 +91,10 @@ def _show_outliers(project: Project) -> None:
         names = ", ".join(f"{row.facility_id} ({row.ratio:.2f})" for row in flagged[:MAX_OUTLIERS].itertuples())
         rest = f" and {len(flagged) - MAX_OUTLIERS} more" if len(flagged) > MAX_OUTLIERS else ""
         say(f"  {side.capitalize()}er than expected: {names or 'none'}{rest}")
+    broken = hospitals[~hospitals["ratio_status"].isin(["ok", "no_stays_counted"])]
+    if len(broken):
+        high = ", ".join(broken.loc[broken["alert"] == "high", "facility_id"])
+        say(f"  No ratio, for a broken feed: {len(broken):,}." + (f" High all the same: {high}." if high else ""))
     if withheld := hospitals["is_suppressed"].sum():
         say(f"  Withheld for small counts: {withheld:,} of {len(hospitals):,}. See casemix__facility_mortality.")
     say()

@@ -28,7 +28,7 @@ class Comparison:
     @cached_property
     def hospitals(self) -> pd.DataFrame:
         """Those that are named, from the highest ratio down, with their signals."""
-        named = self._all_time.query("facility_id.notna() and not is_suppressed")
+        named = self._all_time.query("facility_id.notna() and not is_suppressed and ratio_status == 'ok'")
         group_names = self.tables["groups"].set_index("diagnosis_group")["diagnosis_group_name"].dropna()
         signals = self._of_lead("signals").sort_values(["month_start", "diagnosis_group"])
         alarms = signals.query("signal == 'alarm'").groupby("facility_id")["month_start"].agg(list)
@@ -40,7 +40,20 @@ class Comparison:
 
     @property
     def unnamed(self) -> list[str]:
-        return self._all_time.query("facility_id.notna() and is_suppressed")["facility_id"].tolist()
+        return self._all_time.query("facility_id.notna() and is_suppressed and ratio_status == 'ok'")[
+            "facility_id"
+        ].tolist()
+
+    @cached_property
+    def faults(self) -> pd.DataFrame:
+        """The broken feeds, from the most deaths down, with what is left of each hospital's ratio."""
+        hospitals = self._all_time[["facility_id", "ratio_status", "alert"]]
+        faults = self.tables["feeds"].astype({"facility_id": "str"}).merge(hospitals.astype("str"), how="left")
+        return faults.sort_values(["deaths", "facility_id", "cause"], ascending=[False, True, True])
+
+    @property
+    def without_ratio(self) -> list[str]:
+        return self._all_time.query("facility_id.notna() and ratio_status != 'ok'")["facility_id"].tolist()
 
     @property
     def pool(self) -> pd.DataFrame:
@@ -68,7 +81,7 @@ class Comparison:
         if len(self._all_time) < 2:
             return {}
         chosen = pd.concat([self.flagged, self.hospitals.sort_values("encounters", ascending=False)], ignore_index=True)
-        shown = self.cells.query("not is_suppressed").groupby("facility_id")
+        shown = self.cells.query("ratio.notna()").groupby("facility_id")
         # A trend needs two periods, and one more row is the total for all time.
         names = chosen.loc[chosen["facility_id"].map(shown.size()) > 2, "facility_id"].unique()
         trends = ((name, _finest_periods(shown.get_group(name), most=20)) for name in names)
@@ -85,7 +98,9 @@ class Comparison:
 def _finest_periods(cells: pd.DataFrame, most: int) -> pd.DataFrame:
     """The shortest periods that fit a chart and have few gaps; failing that, those with the fewest gaps."""
     stays = cells.groupby("period_grain")["encounters"].sum()
-    choices = [cells[cells["period_grain"] == grain] for grain in ("month", "quarter", "year")]
+    choices = [
+        cells[(cells["period_grain"] == grain) & cells["ratio"].notna()] for grain in ("month", "quarter", "year")
+    ]
     return max(
         (periods for periods in choices if 1 < len(periods) <= most),
         key=lambda periods: min(periods["encounters"].sum() / stays["all"], ENOUGH_COVERAGE),

@@ -7,7 +7,10 @@ from casemix.warehouse.project import Project
 
 Tables = dict[str, pd.DataFrame]
 
-PUBLISHED = ["mortality", "trend", "funnel", "groups", "risk_bands", "scores", "cohort", "quality", "signals", "terms"]
+PUBLISHED = [
+    *("feeds", "mortality", "trend", "funnel", "groups", "risk_bands"),
+    *("scores", "cohort", "quality", "signals", "terms"),
+]
 QUERIES = {name: (f"casemix__published_{name}", "select * from {}") for name in PUBLISHED} | {
     "lead": (
         "int_casemix__model_totals",
@@ -23,7 +26,7 @@ QUERIES = {name: (f"casemix__published_{name}", "select * from {}") for name in 
 
 
 def read_tables(project: Project) -> Tables:
-    if not project.is_built("casemix__published_terms"):
+    if not project.is_built("casemix__published_feeds"):
         raise CasemixError("The reporting tables are not built. Run `dbt build`, then `casemix report` again.")
     tables = {
         name: _plain(project.query(sql.format(project.relation(model)))) for name, (model, sql) in QUERIES.items()

@@ -17,7 +17,7 @@ class Feature(BaseModel):
 
     needs: inputs without which it is null, so that its terms are left out.
     uses: inputs that shape it, by being there or not.
-    cannot_gain: inputs that a model fitted without them cannot score.
+    cannot_gain: code systems whose stays a model cannot score if it was fitted without them.
     settings, maps: what a fitted model records, and must find unchanged.
     reads: columns of the input whose unreadable values leave a row unscored.
     is_text: its bare name in `terms` is a category.

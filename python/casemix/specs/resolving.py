@@ -18,7 +18,7 @@ Resolved = dict[str, Any]
 
 
 def resolve(name: str, spec: ModelSpec, inputs: Inputs) -> Resolved:
-    """`obstacle` says why it cannot be fitted, if so."""
+    """`obstacle` says why it cannot be fitted, if so. That and `cannot_gain` are for the fit, and are not stored."""
     population = {"outside_population": f"not coalesce({spec.population}, false)"} if spec.population else {}
     exclude = population | spec.exclude
     resolver = _Resolver(spec, inputs)
@@ -41,6 +41,7 @@ def resolve(name: str, spec: ModelSpec, inputs: Inputs) -> Resolved:
         "steps": steps,
         "warnings": warnings,
         "depends_on": _dependencies(resolver.used, inputs),
+        "cannot_gain": _union(resolver.used, "cannot_gain"),
         "obstacle": f"it needs {absent}, which the inputs lack" if absent else outcome_obstacle,
     }
 
@@ -193,7 +194,7 @@ def _dependencies(features: list[Feature], inputs: Inputs) -> Resolved:
         return {name: inputs.built_with[kind][name] for name in names if name in inputs.built_with[kind]}
 
     present = [name for name in _union(features, "uses", "needs") if inputs.has(name)]
-    absent = [name for name in _union(features, "uses", "cannot_gain") if not inputs.has(name)]
+    absent = [name for name in _union(features, "uses") if not inputs.has(name)]
     return {
         "inputs": recorded("input", sorted(present + absent, key=str.lower)),
         "settings": recorded("setting", _union(features, "settings")),

@@ -15,6 +15,8 @@ from casemix.errors import CasemixError
 from casemix.fitting.fitted import KEY, Fit
 from casemix.storage.seeds import NONE, Row, Seed, from_number, from_text, to_number, to_text
 
+Feed = dict[tuple[str, str], float]
+
 SEED = Seed(
     "casemix_fitted_models",
     "Every version of every fitted model. Written by casemix fit; an edited version is refused.",
@@ -29,9 +31,16 @@ class Model:
     rows: tuple[Row, ...]
 
     @classmethod
-    def of(cls, spec: dict[str, Any], fit: Fit, cohort: list[tuple[str, str]], rate: float) -> Self:
-        """cohort: labelled counts of the rows that were fitted on and left out. rate: the reference death rate."""
-        return cls(tuple(_rows(spec, fit, cohort, rate)))
+    def of(cls, spec: dict[str, Any], fit: Fit, cohort: list[tuple[str, str]], rate: float, feed: Feed) -> Self:
+        """cohort: labelled counts of the rows that were fitted on and left out. rate: the reference death rate.
+
+        feed: the value of each feed measure, among deaths or survivors, on those rows.
+        """
+        measures = (
+            (NONE, NONE, from_text(measure), among, "feed", from_number(value))
+            for (measure, among), value in sorted(feed.items())
+        )
+        return cls((*_rows(spec, fit, cohort, rate), *measures))
 
     @cached_property
     def version(self) -> str:

@@ -14,9 +14,15 @@ class CohortQueries:
         variables = project.macro("model_variables", spec=resolved)
         self.steps: list[dict[str, Any]] = variables["steps"]
         self.terms: list[dict[str, Any]] = [term for step in self.steps for term in step["terms"]]
-        self._in_period = f"(select * from ({variables['sql']}) as model_rows where {_within(resolved['period'])})"
+        self._in_period = f"""(
+            select model_rows.*, feed.cause as fault
+            from ({variables["sql"]}) as model_rows
+            left join (select * from {self._with_faults("int_casemix__feed_stays")} as stays where cause is not null) as feed
+                on model_rows.encounter_id = feed.encounter_id
+            where {within(resolved["period"])}
+        )"""
         # Step 1 says who is in the cohort. A base, if there is one, is step 0.
-        is_in_cohort = "status_1 = 'scored' and observed is not null"
+        is_in_cohort = "status_1 = 'scored' and observed is not null and fault is null"
         self._cohort = f"(select * from {self._in_period} as in_period where {is_in_cohort})"
 
     @property
@@ -35,8 +41,11 @@ class CohortQueries:
             from (
                 select
                     observed,
-                    case when status_1 = 'scored' and observed is null then 'unknown_outcome' else status_1 end
-                        as status
+                    case
+                        when status_1 <> 'scored' then status_1
+                        when observed is null then 'unknown_outcome'
+                        else coalesce(fault, status_1)
+                    end as status
                 from {self._in_period} as in_period
             ) as statuses
             group by status
@@ -75,6 +84,21 @@ class CohortQueries:
             inner join {items} as items on cohort.encounter_id = items.encounter_id
         """
 
+    def feed_measures(self) -> str:
+        """Each measure over the sound months of the period, where enough stays have it."""
+        first = self._resolved["period"]["from"]
+        months = within(self._resolved["period"] | {"from": first and f"{str(first)[:7]}-01"}, "month_start")
+        return f"""
+            select measure, among, sum(total) / sum(weight) as value
+            from {self._with_faults("int_casemix__input_measures")} as measures
+            where cause is null and {months} and measure in {self._project.macro("measures_of", spec=self._resolved)}
+            group by measure, among
+            having sum(stays) >= 20
+        """
+
+    def _with_faults(self, model: str) -> str:
+        return self._project.macro("with_faults", spec=self._resolved, rows=self._project.relation(model))
+
     def _positions(self) -> str:
         """Numbers the rows and patients by hashes, which sort alike under every warehouse's collation.
 
@@ -91,6 +115,6 @@ class CohortQueries:
         )"""
 
 
-def _within(period: dict[str, str | None]) -> str:
+def within(period: dict[str, str | None], date: str = "row_date") -> str:
     signs = {"from": ">=", "until": "<="}
-    return " and ".join(f"row_date {signs[end]} cast('{day}' as date)" for end, day in period.items() if day) or "true"
+    return " and ".join(f"{date} {signs[end]} cast('{day}' as date)" for end, day in period.items() if day) or "true"

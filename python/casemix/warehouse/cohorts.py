@@ -1,5 +1,6 @@
 """Reads a model's cohort from the warehouse. SQL computes every variable; this only arranges them."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ from casemix.errors import CannotFit, CasemixError
 from casemix.fitting.cohort import Cohort, Items
 from casemix.fitting.spec import Spec
 from casemix.specs.choices import KNOT_PERCENTILES
-from casemix.warehouse.cohort_queries import CohortQueries
+from casemix.warehouse.cohort_queries import CohortQueries, within
 from casemix.warehouse.project import Project
 
 
@@ -39,6 +40,30 @@ def read_flow(project: Project, resolved: dict[str, Any]) -> pd.DataFrame:
         _require_valid_conditions(project, resolved)
         raise
     return flow.astype({"status": str}).set_index("status").sort_index()
+
+
+def unseen_code_systems(project: Project, resolved: dict[str, Any], systems: list[str]) -> list[str]:
+    """Those of `systems` that have too few stays to learn from, or are one hospital's and would absorb its ratio."""
+    grain = project.macro("grains")[resolved["grain"]]
+    stays = project.query(f"""
+        select count(case when principal_code like 'icd9cm:%' then 1 end) as icd_9, count(principal_code) as coded
+        from {grain["features"]} as features
+        where {within(resolved["period"], grain["date"])}
+        group by facility_id
+    """).astype(int)
+    coded, unseen = stays["coded"].sum(), []
+    for system in systems:
+        counts = stays["icd_9"] if system.endswith("ICD-9") else stays["coded"] - stays["icd_9"]
+        is_rare = counts.sum() < min(coded / 20, 2000)
+        is_one_hospitals = len(stays) > 1 and counts.max() > 0.9 * counts.sum() and counts.sum() <= coded / 2
+        unseen += [system] if is_rare or is_one_hospitals else []
+    return unseen
+
+
+def read_feed(project: Project, resolved: dict[str, Any]) -> dict[tuple[str, str], float]:
+    """Each measure of the fitted stays' feed, among deaths and survivors. Two decimals give no count away."""
+    rows = project.query(CohortQueries(project, resolved).feed_measures())
+    return {(row.measure, row.among): math.floor(100 * row.value + 1e-6) / 100 for row in rows.itertuples()}
 
 
 def learn_knots(project: Project, resolved: dict[str, Any]) -> dict[str, list[float]]:

@@ -37,7 +37,7 @@ def rates(new_consumer):
         select
             '' as encounter_id, parse_filename(filename, true) as model_name, 'v1' as model_version,
             cast(facility as text) as facility_id, '' as diagnosis_group, date '2024-01-01' + day as discharge_date,
-            risk as predicted_risk, cast(died as integer) as observed, 'scored' as status
+            risk as predicted_risk, cast(died as integer) as observed, 'scored' as status, died as has_event
         from read_parquet('{consumer.folder}/*.parquet', filename = true)
     """)
     consumer.build("--select", "+casemix__facility_mortality,tag:casemix_reporting", "1+casemix__cusum")

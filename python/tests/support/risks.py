@@ -13,6 +13,10 @@ OTHER_TABLES = {
     "casemix__coefficients": "model_name:string step:int stratum:string term:string variable:string estimate:float "
     "std_error:float lower_bound:float upper_bound:float points:float scale:float",
     "casemix__data_quality": "source_table:string problem:string severity:string description:string row_count:int",
+    "int_casemix__withheld_stays": "model_name:string encounter_id:string cause:string lowers_ratio:bool",
+    "int_casemix__short_periods": "facility_id:string period_grain:string period_start:datetime64[s]",
+    "casemix__feed_faults": "model_name:string facility_id:string cause:string first_month:datetime64[s] "
+    "last_month:datetime64[s] encounters:int deaths:int main_measure:string description:string fix:string",
 }
 
 
@@ -48,7 +52,9 @@ def load_risks(consumer, by_model, not_compared=(), rates=None, **other_rows):
     own_rates = stays.query("status == 'scored'").groupby("model_name")["observed"].mean().astype(float)
     tables = {
         "risks": stays[[*risks, "observed", "status", "discharge_date"]],
-        "casemix__encounters": stays.drop(columns=[*risks[1:3], *risks[4:], "observed", "status"]),
+        "casemix__encounters": stays.drop(columns=[*risks[1:3], *risks[4:], "observed", "status"]).assign(
+            died_in_hospital=False
+        ),
         "casemix__diagnosis_groups": stays[["diagnosis_group"]].drop_duplicates().assign(diagnosis_group_name="<i>"),
         "casemix__encounter_scores": stays[["encounter_id"]].assign(
             charlson_index=stays.index % 7,
@@ -60,6 +66,7 @@ def load_risks(consumer, by_model, not_compared=(), rates=None, **other_rows):
         "casemix__models": models.assign(
             description="A model.",
             outcome="died_in_hospital",
+            grain="stay",
             compare_hospitals=~models["model_name"].isin(not_compared),
             reference_rate=models["model_name"].map(dict(own_rates) | (rates or {})),
         ),
@@ -74,7 +81,10 @@ def load_risks(consumer, by_model, not_compared=(), rates=None, **other_rows):
     consumer.query(f"""
         drop table if exists casemix__mortality_risk;
         create table casemix__mortality_risk as
-        select {", ".join(risks)}, observed, status, cast(discharge_date as date) as discharge_date from risks
+        select
+            {", ".join(risks)}, observed, status, cast(discharge_date as date) as discharge_date,
+            coalesce(observed = 1, false) as has_event
+        from risks
     """)
     return stays
 

@@ -1,0 +1,71 @@
+{# The measures of one model: those of the inputs that its `spec` depends on, and those of its own `rows`
+   (encounter_id, status, observed, predicted_risk). Before a fit there is no predicted risk, and the crude one serves. #}
+{% macro model_measures(spec, rows) %}
+    select * from (
+        with stays as (
+            select feed.*, model_rows.status, model_rows.observed, model_rows.predicted_risk
+            from {{ rows }} as model_rows
+            inner join {{ ref('casemix', 'int_casemix__feed_stays') }} as feed on model_rows.encounter_id = feed.encounter_id
+            where {{ casemix.is_in_population('model_rows.status') }}
+        ),
+
+        counted_days as (
+            select facility_id, feed_date, count(*) as stays, sum(observed) as observed, sum(predicted_risk) as predicted, sum(crude_risk) as crude
+            from stays
+            where status = 'scored' and observed is not null
+            group by facility_id, feed_date
+        ),
+
+        days as (
+            select *, coalesce(predicted, crude * (sum(observed) over () + 0.5) / sum(crude) over ()) + 1e-9 as expected
+            from counted_days
+        ),
+
+        own_measures as (
+            select *, weight as effect from ({{ casemix.summed_measures('stays', {
+                'seen_code_system': casemix.one_if("status <> 'unseen_code_system'"),
+                'readable': casemix.one_if("status not like 'unreadable%'"),
+            }) }}) as statuses
+            union all
+            select * from ({{ casemix.spells_without_deaths('days', 'deaths_continue', prior=10) }}) as spells
+            union all
+            {#- Real hospitals differ by far more than chance, so four expected deaths count as one trial. #}
+            {%- set month = casemix.dialect_sql('period_start', 'month', 'feed_date') %}
+            select facility_id, {{ month }}, 'all', '', 'deaths', sum(stays), sum(expected), 4 * sum(expected), sum(observed), sum(expected)
+            from days
+            group by facility_id, {{ month }}
+        ),
+
+        measures as (
+            select * from ({{ casemix.with_peers('own_measures') }}) as compared
+            union all
+            select * from {{ ref('casemix', 'int_casemix__input_measures') }}
+        )
+
+        select {{ casemix.cast_to('text', casemix.literal(spec.name)) }} as model_name, *
+        from measures
+        where measure in {{ casemix.measures_of(spec) }}
+    ) as model_measures
+{% endmacro %}
+
+
+{# The measures of the inputs that a spec's variables and outcome are made from. "table.*" is any of a table. #}
+{% macro measures_of(spec) %}
+    {% set inputs = spec.depends_on.inputs.items() | selectattr('1', 'eq', 'present') | map('first') | list %}
+    {% if 'column' in spec.outcome %}
+        {% do inputs.extend(['encounters.' ~ spec.outcome.column, 'passthrough.' ~ spec.outcome.column]) %}
+    {% else %}
+        {% do inputs.extend(['encounters.died_in_hospital', 'encounters.death_date', 'encounters.followed_until']) %}
+    {% endif %}
+    {% for name in inputs | list %}
+        {% do inputs.append(name.split('.')[0] ~ '.*') %}
+    {% endfor %}
+    {% set rules = ref('casemix', 'int_casemix__feed_rules') %}
+    {{ return('(select measure from ' ~ rules ~ ' where needs in (' ~ casemix.literals(inputs | unique) ~ '))') }}
+{% endmacro %}
+
+
+{# Whether a status is that of a stay which the model is for: it is scored, or would be but for its data. #}
+{% macro is_in_population(status) -%}
+    ({{ status }} in ('scored', 'impossible_stay', 'unseen_code_system') or {{ status }} like 'missing%' or {{ status }} like 'unreadable%')
+{%- endmacro %}
