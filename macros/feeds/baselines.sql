@@ -54,11 +54,8 @@
             row_number() over (
                 partition by model_name, facility_id, among, measure
                 order by
-                    case scale
-                        when 'level' then -abs(value - typical) - 3 * ln(peer_tolerance) / sqrt(trials)
-                        when 'count' then value - 3 * sqrt(value / trials)
-                        else value * (1 - 9 / trials) - 3 * sqrt(abs(value * (1 - value)) / trials)
-                    end desc,
+                    case when scale = 'level' then -abs(value - typical) else value * (1 - 9 / trials) end
+                    - 3 * sqrt({{ casemix.variance_of('value') }} / trials) desc,
                     period_grain, period_start
             ) as place
         from ruled
@@ -76,14 +73,3 @@
         on ranked.model_name = stored.model_name and ranked.among = stored.among and ranked.measure = stored.measure
     where ranked.place = 1
 {% endmacro %}
-
-
-{# Whether a value is beyond the tolerance of what is usual: a share in its odds, a count or a level in itself.
-   Only a fall matters, but for a level, of which the one nearer to the test's `typical` is taken to be right. #}
-{% macro is_far(value, usual, tolerance) -%}
-    case scale
-        when 'level' then abs({{ value }} - {{ usual }}) > ln({{ tolerance }}) and abs({{ value }} - typical) > abs({{ usual }} - typical)
-        when 'count' then {{ value }} * {{ tolerance }} < {{ usual }}
-        else {{ value }} * (1 - {{ usual }}) * {{ tolerance }} + 1e-9 < {{ usual }} * (1 - {{ value }})
-    end
-{%- endmacro %}

@@ -79,16 +79,13 @@
         from chosen
     ),
 
-    -- Evidence is the log of the likelihood ratio that the two means differ. Chance exceeds x less often than exp(-x).
-    {%- set pooled = '((value * trials + expected * expected_trials) / (trials + expected_trials))' %}
     {%- set of_measure = 'over (' ~ in_period ~ ', measure)' %}
     weighed as (
         select
             *,
             case
                 when not (is_far_from_others or is_far_from_own) then 0
-                when scale = 'level' then power((value - expected) / ln(peer_tolerance), 2) / (2 / trials + 2 / expected_trials)
-                else trials * {{ casemix._divergence('value', pooled) }} + expected_trials * {{ casemix._divergence('expected', pooled) }}
+                else {{ casemix.evidence_of_difference('value', 'trials', 'expected', 'expected_trials') }}
             end as evidence,
             max(case when among = 'deaths' then value / nullif(expected, 0) end) {{ of_measure }} as deaths_kept,
             max(case when among = 'survivors' then value / nullif(expected, 0) end) {{ of_measure }} as survivors_kept,
@@ -133,13 +130,6 @@
         coalesce(plain_impact > 0.1, false) as is_settled
     from summed
 {% endmacro %}
-
-
-{# Kullback-Leibler divergence between two shares, or two counts, less the terms that cancel in the sum above. #}
-{% macro _divergence(a, b) -%}
-    {%- set part = '{0} * ln(greatest({0}, 1e-12) / greatest({1}, 1e-12))' -%}
-    ({{ part.format(a, b) }} + case when scale = 'count' then 0 else {{ part.format('(1 - ' ~ a ~ ')', '(1 - ' ~ b ~ ')') }} end)
-{%- endmacro %}
 
 
 {# The months (model_name, facility_id, month_start) that lie in a period with a fault in `checks`, the `cause` that

@@ -4,8 +4,9 @@
 {% set categories = ['sex', 'race', 'admission_type', 'service'] %}
 {% set measures = {} %}
 {% for name in categories + [
-    'age_years', 'discharge_date', 'possible', 'distinct_stays', 'not_doubled', 'followed_up', 'coded', 'codes_whole',
-    'diagnosis_group', 'secondary_diagnoses', 'present_on_admission', 'procedures_linked', 'laps_known',
+    'age_years', 'discharge_date', 'possible', 'distinct_stays', 'distinct_deaths', 'not_doubled', 'followed_up',
+    'coded', 'codes_whole', 'diagnosis_group', 'secondary_diagnoses', 'present_on_admission', 'procedures_linked',
+    'laps_known',
 ] %}
     {% do measures.update({name: name}) %}
 {% endfor %}
@@ -109,7 +110,8 @@ measured as (
         {{ casemix.one_if('stays.age_years is not null') }} as age_years,
         {{ casemix.one_if('stays.is_dated') }} as discharge_date,
         {{ casemix.one_if('not stays.is_impossible') }} as possible,
-        case when stays.is_distinctive then 1e0 / stays.copies end as distinct_stays,
+        case when stays.is_distinctive and stays.among = 'survivors' then 1e0 / stays.copies end as distinct_stays,
+        case when stays.is_distinctive and stays.among = 'deaths' then 1e0 / stays.copies end as distinct_deaths,
         {{ casemix.one_if('doubled_months.month_start is null') }} as not_doubled,
         {{ casemix.one_if('stays.follow_up_ends is not null') }} as followed_up,
         {{ casemix.one_if(is_coded) }} as coded,
@@ -133,10 +135,16 @@ by_risk as (
     {{ casemix.summed_measures('measured', measures) }}
 ),
 
+survivors as (
+    select * from measured
+    where among = 'survivors'
+),
+
 -- Any stay without an outcome may be a death, however low its risk.
 by_stay as (
-    {{ casemix.summed_measures("(select * from measured where among = 'survivors')", {
+    {{ casemix.summed_measures('survivors', {
         'outcome_known': 'outcome_known',
+        'most_outcomes_known': 'outcome_known',
         'death_date_readable': 'death_date_readable',
         'deaths_after_discharge': 'deaths_after_discharge',
     }, weight='1') }}
@@ -156,14 +164,17 @@ facility_rates as (
     group by facility_id
 )
 
--- A blank category can move a ratio by all of its share, since a fit gives the blank a weight of its own.
 -- A Charlson point is about 0.2 in log odds, and complications that pass as comorbidities about 0.3 in all.
+-- A fit gives a blank category a weight of its own, which takes up much of the excess of those who have it.
 select
     by_risk.*,
     by_risk.weight * case by_risk.measure
         when 'secondary_diagnoses'
             then 0.2 * coalesce(usual.charlson_of_the_dead, 2) * {{ casemix.share_of_expected('by_risk') }}
         when 'present_on_admission' then 0.3
+        {% for name in categories %}
+            when '{{ name }}' then case when by_risk.among = 'deaths' then 0.65 else 0.5 end
+        {% endfor %}
         else 1
     end as effect
 from by_risk

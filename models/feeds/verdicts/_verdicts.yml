@@ -21,7 +21,7 @@ models:
       - {name: measure, data_type: string, description: What is measured. The seed casemix_feed_rules describes each.}
       - name: among
         data_type: string
-        description: deaths or survivors, by the outcome in hospital; or all, for the measures of the outcome itself.
+        description: deaths in hospital; survivors, with unknown outcomes; or all, for the measures of deaths that stop.
       - {name: encounters, data_type: bigint, description: The stays that it is of.}
       - {name: value, data_type: *double, description: "Its value, with survivors weighted by their crude risk."}
       - {name: expected, data_type: *double, description: The value that a sound feed would give.}

@@ -37,7 +37,7 @@ class Model:
         feed: the value of each feed measure, among deaths or survivors, on those rows.
         """
         measures = (
-            (NONE, NONE, from_text(measure), among, "feed", from_number(value))
+            (NONE, NONE, from_text(measure), from_text(among), "feed", from_number(value))
             for (measure, among), value in sorted(feed.items())
         )
         return cls((*_rows(spec, fit, cohort, rate), *measures))

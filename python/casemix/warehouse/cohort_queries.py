@@ -93,7 +93,7 @@ class CohortQueries:
             from {self._with_faults("int_casemix__input_measures")} as measures
             where cause is null and {months} and measure in {self._project.macro("measures_of", spec=self._resolved)}
             group by measure, among
-            having sum(stays) >= 20
+            having sum(stays) >= 200
         """
 
     def _with_faults(self, model: str) -> str:

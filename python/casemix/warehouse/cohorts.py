@@ -61,7 +61,7 @@ def unseen_code_systems(project: Project, resolved: dict[str, Any], systems: lis
 
 
 def read_feed(project: Project, resolved: dict[str, Any]) -> dict[tuple[str, str], float]:
-    """Each measure of the fitted stays' feed, among deaths and survivors. Two decimals give no count away."""
+    """Each measure of the fitted stays' feed, among deaths and survivors. Rounded down, to hide counts."""
     rows = project.query(CohortQueries(project, resolved).feed_measures())
     return {(row.measure, row.among): math.floor(100 * row.value + 1e-6) / 100 for row in rows.itertuples()}
 

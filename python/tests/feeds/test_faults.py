@@ -1,10 +1,9 @@
 """Ordinary faults, each at one of many identical hospitals."""
 
-import pandas as pd
 import pytest
 
 from casemix.errors import CasemixError
-from support.feeds import Hospital, fitted_consumer, later, load, ratios, times, unexplained_moves
+from support.feeds import Hospital, fitted_consumer, later, load, network, ratios, times, unexplained_moves
 
 pytestmark = pytest.mark.slow_on_postgres
 
@@ -62,8 +61,15 @@ HARMLESS = {
         "encounters", SOUND.some_stays("encounters", 0.3) & ~SOUND.encounters["died"], transferred_out="True"
     ),
 }
+# The same stays with more deaths, of which some are then lost.
+BAD = SOUND.with_more_deaths(0.12)
+SHELTERED = {
+    "bad-uncoded": BAD.without("diagnoses", BAD.diagnoses["died"] & BAD.some_stays("diagnoses", 0.3)),
+    "bad-labs-cut": BAD.without("labs", "day >= '2023-01-01'"),
+    "bad-labs-lost": BAD.without("labs", BAD.some_stays("labs", 0.6)),
+}
 CONTROLS = {f"control-{number}": SOUND for number in range(8)}
-NETWORK = CONTROLS | HARMLESS | {name: hospital for name, (hospital, _) in FAULTS.items()}
+NETWORK = CONTROLS | HARMLESS | SHELTERED | {name: hospital for name, (hospital, _) in FAULTS.items()}
 
 
 @pytest.fixture(scope="module")
@@ -85,3 +91,93 @@ def test_other_hospitals_keep_every_ratio(consumer, name):
     rows = ratios(consumer)
     assert set(rows.loc[name, "ratio_status"]) == {"ok"}
     assert unexplained_moves(rows.loc[name], rows.loc["control-0"], 0.02).empty
+
+
+def test_a_fault_in_some_months_leaves_the_others(consumer):
+    rows = ratios(consumer).loc["deceased"]
+    assert set(rows.loc[:"2024-01-01", "ratio_status"]) == {"ok"}
+    assert set(rows.loc["2024-03-01":"2024-12-01", "ratio_status"]) == {"deaths_stopped"}
+    assert rows.loc["all", "encounters"] == rows.drop("all")["encounters"].sum()
+    years = consumer.rows("""
+        select ratio_status from casemix__facility_mortality
+        where facility_id = 'deceased' and period_grain = 'year' and model_name = 'pooled_inpatient' order by period_start
+    """)
+    assert years[:3] == [["ok"], ["ok"], ["deaths_stopped"]]
+
+
+def test_withholding_shelters_no_bad_hospital_and_accuses_no_other(consumer):
+    rows = ratios(consumer).xs("all", level="period").query("ratio_status != 'ok'")
+    assert set(SHELTERED) < set(rows.index)
+    # Lost labs raise a ratio, so without a sound month nothing can be said.
+    assert rows["alert"].dropna().to_dict() == {"bad-labs-cut": "high", "bad-uncoded": "high"}
+    assert (
+        rows[["ratio", "ratio_upper", "standardized_rate", "outlier", "ratio_without_transfers"]].isna().all(axis=None)
+    )
+
+
+@pytest.mark.parametrize("table", ["facility_mortality", "dimension_mortality", "mortality_monthly", "cohort_flow"])
+def test_every_death_is_reported_once(consumer, table):
+    deaths = "deaths" if table == "cohort_flow" else "observed + deaths_not_counted"
+    all_time = "period_grain = 'all'" if table.endswith("mortality") else "true"
+    found = consumer.rows(f"""
+        select coalesce(facility_id, ''), sum({deaths}) from casemix__{table}
+        where model_name = 'kp_inpatient' and {all_time} group by 1
+    """)
+    stays = network(NETWORK)["encounters"].fillna({"facility_id": ""})
+    assert dict(found) == stays["died_in_hospital"].eq("Expired").groupby(stays["facility_id"]).sum().to_dict()
+
+
+def test_the_dbt_test_notices_a_lost_death(consumer):
+    consumer.query("update casemix__facility_mortality set observed = observed - 1 where facility_id = 'clock'")
+    with pytest.raises(CasemixError, match="casemix_every_death_is_reported_once"):
+        consumer.build("--select", "int_casemix__death_totals")
+    consumer.build("--select", "casemix__facility_mortality+1")
+
+
+def test_withheld_stays_are_in_no_cusum_and_set_no_limit(consumer):
+    all_time = ratios(consumer).xs("all", level="period")
+    assert set(all_time["facilities"]) == {all_time["ratio"].count()}
+    last_days = consumer.query("select facility_id, max(discharge_date) as day from casemix__cusum group by 1")
+    last_days = last_days.set_index("facility_id")["day"].astype(str)
+    assert last_days["labs-cut"] < "2024-03-01" < last_days["control-0"]
+    assert "clock" not in last_days
+
+
+def test_a_stay_in_an_unseen_code_system_has_no_risk(consumer):
+    assert consumer.rows("select count(predicted_risk) from casemix__mortality_risk where facility_id = 'icd-9'") == [
+        [0]
+    ]
+
+
+def test_the_checks_give_the_value_beside_what_was_expected(consumer):
+    ((value, expected, compared_with, verdict),) = consumer.rows("""
+        select value, expected, compared_with, verdict from casemix__feed_checks
+        where model_name = 'kp_inpatient' and facility_id = 'kpa' and period_grain = 'month'
+            and period_start = '2023-06-01' and measure = 'arterial_po2_level' and among = 'survivors'
+    """)
+    assert (value, expected, compared_with, verdict) == (pytest.approx(12), pytest.approx(90), "peers", "fault")
+
+
+def test_a_fault_fails_the_build_only_when_asked(consumer):
+    gate = ("--select", "int_casemix__feed_gate")
+    consumer.build(*gate, casemix_fail_on=["procedures_missing"])
+    with pytest.raises(
+        CasemixError, match=r"names.\nicd-9, from 2022-01 to 202.-..: [\d,]+ stays and \d+ deaths.*refit"
+    ):
+        consumer.build(*gate, casemix_fail_on=["unseen_code_system"])
+    with pytest.raises(CasemixError, match=r"And \d+ more"):
+        consumer.build(*gate, casemix_fail_on=["feed_fault"])
+
+
+@pytest.mark.slow
+def test_a_fit_leaves_broken_feeds_out(consumer):
+    """This refits the shared project, so it comes last."""
+    before = ratios(consumer)
+    result = consumer.casemix("fit", "pooled_inpatient")
+    assert result.status == 0, result.output
+    rows = ratios(consumer.build())
+    for name, (_, cause) in FAULTS.items():
+        assert set(rows.loc[name, "ratio_status"]) - {"ok", "no_stays_counted"} == {cause}, name
+    assert rows.loc[("control-0", "all"), "ratio"] == pytest.approx(before.loc[("control-0", "all"), "ratio"], rel=0.1)
+    counted = rows.xs("all", level="period")
+    assert counted["observed"].sum() == pytest.approx(counted["expected"].sum(), rel=0.002)

@@ -57,6 +57,16 @@ class Hospital:
             )
         return replace(self, **found)
 
+    def with_more_deaths(self, share):
+        """Each stay becomes a patient of its own, since none can follow a death."""
+        stays = self.encounters.assign(patient_id=self.encounters["encounter_id"], death_date=pd.NA)
+        dies = stays["died"] | self.some_stays("encounters", share, seed=9)
+        stays = stays.assign(died=dies, died_in_hospital=np.where(dies, "Expired", "Home"), transferred_out="False")
+        others = (
+            rows.drop(columns="died").merge(stays[["encounter_id", "died"]]) for rows in (self.diagnoses, self.labs)
+        )
+        return Hospital(stays, *others)
+
     def some_stays(self, table, share, seed=0):
         """Whether each row is of a stay that is drawn with this chance."""
         stays = self.encounters["encounter_id"].sample(frac=share, random_state=seed)
