@@ -6,7 +6,7 @@ with ranked as (
         *,
         row_number() over (partition by model_name, facility_id order by expected - observed) as place
     from {{ ref('casemix__dimension_mortality') }}
-    where dimension = 'diagnosis_group' and period_grain = 'all' and observed > expected
+    where dimension = 'diagnosis_group' and period_grain = 'all' and ratio > 1
 )
 
 select

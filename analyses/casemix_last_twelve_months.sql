@@ -1,6 +1,7 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
 -- What is each hospital's ratio over the last 12 complete months? Sum first, and divide after.
+-- There is none if a broken feed has withheld most of the stays.
 with numbered_months as (
     select
         model_name,
@@ -24,7 +25,11 @@ select
     monthly.facility_id,
     sum(monthly.observed) as observed,
     sum(monthly.expected) as expected,
-    sum(monthly.observed) / sum(monthly.expected) as ratio
+    sum(monthly.deaths_not_counted) as deaths_not_counted,
+    case
+        when sum(monthly.encounters_withheld) <= sum(monthly.encounters)
+            then sum(monthly.observed) / nullif(sum(monthly.expected), 0)
+    end as ratio
 from {{ ref('casemix__mortality_monthly') }} as monthly
 inner join complete_months
     on monthly.model_name = complete_months.model_name and monthly.month_start = complete_months.month_start

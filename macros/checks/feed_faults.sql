@@ -36,9 +36,11 @@
     {% set lines = [] %}
     {% for fault in faults[:10] %}
         {% set since = ', from {} to {}'.format((fault.first_month | string)[:7], (fault.last_month | string)[:7]) if fault.first_month else '' %}
-        {% do lines.append('{}{}: {} stays and {} deaths are not counted ({}: {}). {} {}'.format(
-            fault.facility_id or 'Stays with no facility', since, casemix.logged_count(fault.encounters),
-            casemix.logged_count(fault.deaths), fault.cause, fault.main_measure, fault.description, fault.fix
+        {# The stays less the deaths would give a small count of survivors. #}
+        {% set stays = casemix.logged_count(fault.encounters) ~ ' stays and ' if fault.encounters - fault.deaths >= 5 else '' %}
+        {% do lines.append('{}{}: {}{} deaths are not counted ({}: {}). {} {}'.format(
+            fault.facility_id or 'Stays with no facility', since, stays, casemix.logged_count(fault.deaths),
+            fault.cause, fault.main_measure, fault.description, fault.fix
         )) %}
     {% endfor %}
     {% set rest = 'And ' ~ (faults | length - 10) ~ ' more. ' if faults | length > 10 else '' %}

@@ -9,9 +9,9 @@
         select sum(stays) as stays, sum(damaged) as damaged
         from (
             select count(*) as stays, count(errors.encounter_id) as damaged
-            from {{ ref('casemix', 'casemix__encounters') }} as stays
-            left join (select distinct encounter_id from {{ rows }} where {{ is_error }}) as errors on stays.encounter_id = errors.encounter_id
-            group by stays.facility_id
+            from {{ ref('casemix', 'casemix__encounters') }} as encounters
+            left join (select distinct encounter_id from {{ rows }} where {{ is_error }}) as errors on encounters.encounter_id = errors.encounter_id
+            group by encounters.facility_id
         ) as facilities
         having 2 * count(case when facilities.damaged > {{ limit }} * facilities.stays then 1 end) > count(*)
     {% endset %}

@@ -25,7 +25,15 @@
             select *, weight as effect from ({{ casemix.summed_measures('stays', {
                 'seen_code_system': casemix.one_if("status <> 'unseen_code_system'"),
                 'readable': casemix.one_if("status not like 'unreadable%'"),
+                'complete': casemix.one_if("status not like 'missing%'", 'has_ended'),
             }) }}) as statuses
+            {%- if spec.outcome.get('column') in casemix.passthrough_columns() %}
+            union all
+            select *, weight / (select avg(1e0 * observed) + 1e-9 from stays) as effect
+            from ({{ casemix.summed_measures('stays', {
+                'own_outcome_known': casemix.one_if('observed is not null', 'has_ended'),
+            }, weight='1') }}) as outcomes
+            {%- endif %}
             union all
             select * from ({{ casemix.spells_without_deaths('days', 'deaths_continue', prior=10) }}) as spells
             union all
@@ -53,7 +61,7 @@
 {% macro measures_of(spec) %}
     {% set inputs = spec.depends_on.inputs.items() | selectattr('1', 'eq', 'present') | map('first') | list %}
     {% if 'column' in spec.outcome %}
-        {% do inputs.extend(['encounters.' ~ spec.outcome.column, 'passthrough.' ~ spec.outcome.column]) %}
+        {% do inputs.append('encounters.' ~ spec.outcome.column) %}
     {% else %}
         {% do inputs.extend(['encounters.died_in_hospital', 'encounters.death_date', 'encounters.followed_until']) %}
     {% endif %}

@@ -11,7 +11,7 @@
             'observed_without_transfers', 'observed_at_least',
         ],
         amounts=['expected', 'expected_without_transfers', 'expected_at_least'],
-        labels=['fault'],
+        labels=['main_fault'],
     ) }}),
 
     -- Transfers are survivors, so leaving them out raises every ratio. transfer_scale undoes the average rise.

@@ -1,4 +1,4 @@
-{# The measures that can be summed again later, and the `fault` of any withheld stay. The query must have
+{# The measures that can be summed again later. The query must have
    int_casemix__placed_stays as `stays`, joined to `encounters`, and keep the rows for which is_reported(). #}
 {% macro additive_columns() -%}
     {%- set counted = 'case when stays.is_counted then {} else 0 end' -%}
@@ -14,14 +14,15 @@
 {%- endmacro %}
 
 
-{# Those of additive_columns() that every ratio needs. #}
+{# Those of additive_columns() that every ratio needs. The digits before `main_fault` make its max() the cause
+   that has lasted longest. #}
 {% macro counted_columns() -%}
     count(case when stays.is_counted then 1 end) as encounters,
     count(case when stays.is_counted and stays.observed = 1 then 1 end) as observed,
     sum(case when stays.is_counted then stays.predicted_risk else 0 end) as expected,
     count(case when stays.has_event and not stays.is_counted then 1 end) as deaths_not_counted,
     count(case when stays.is_withheld then 1 end) as encounters_withheld,
-    max(stays.fault) as fault
+    max({{ casemix.cast_to('text', '10000 + stays.months_of_cause') }} || stays.fault) as main_fault
 {%- endmacro %}
 
 
@@ -30,12 +31,15 @@
 {%- endmacro %}
 
 
+{% macro main_cause() %}{{ return('substr(main_fault, 6)') }}{% endmacro %}
+
+
 {# From the sums of counted_columns(): ok, or why there is no ratio. #}
 {% macro ratio_status() -%}
     {%- set status -%}
         case
-            when encounters = 0 then coalesce(fault, 'no_stays_counted')
-            when encounters_withheld > encounters then fault
+            when encounters = 0 then coalesce({{ casemix.main_cause() }}, 'no_stays_counted')
+            when encounters_withheld > encounters then {{ casemix.main_cause() }}
             else 'ok'
         end
     {%- endset -%}

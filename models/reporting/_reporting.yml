@@ -315,7 +315,9 @@ models:
       - *limit_998_upper
       - *transfer_share
       - *ratio_without_transfers
-      - *ratio_status
+      - name: ratio_status
+        data_type: string
+        description: As in casemix__facility_mortality, or suppressed.
       - &rounded_not_counted
         name: deaths_not_counted
         data_type: bigint
@@ -560,6 +562,7 @@ models:
       - {name: has_event, description: As in casemix__mortality_risk.}
       - {name: status, description: As in casemix__mortality_risk.}
       - {name: fault, description: "The cause for which its facility's month is withheld, if it is."}
+      - {name: months_of_cause, description: How many of the facility's months have that fault.}
       - {name: is_counted, description: "Whether it has a risk, an outcome and a sound feed."}
       - {name: is_withheld, description: "Whether the model is for this stay, and its feed is broken."}
       - {name: is_at_least, description: "Whether it is counted, or would be but for a fault that only lowers a ratio."}
@@ -584,7 +587,7 @@ models:
       - *expected
       - *deaths_not_counted
       - {name: encounters_withheld, description: As in casemix__mortality_monthly.}
-      - {name: fault, description: The cause for which those stays are withheld.}
+      - {name: main_fault, description: "Their cause, after five digits by which the longest-lasting one sorts last."}
       - {name: variance, description: As in casemix__mortality_monthly.}
       - *transfers
       - {name: observed_without_transfers, description: As in casemix__mortality_monthly.}

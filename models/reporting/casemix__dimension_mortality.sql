@@ -12,7 +12,7 @@ with months as (
         expected,
         deaths_not_counted,
         encounters_withheld,
-        fault,
+        main_fault,
         variance,
         transfers,
         observed_without_transfers,

@@ -13,7 +13,7 @@ select
     transfers,
     observed_without_transfers,
     expected_without_transfers,
-    {{ casemix.cast_to('text', "coalesce(fault, 'ok')") }} as ratio_status,
+    {{ casemix.cast_to('text', "coalesce(" ~ casemix.main_cause() ~ ", 'ok')") }} as ratio_status,
     deaths_not_counted,
     encounters_withheld
 from {{ ref('int_casemix__monthly_sums') }}

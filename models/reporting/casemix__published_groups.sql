@@ -9,7 +9,7 @@ with totals as (
         sum(expected) as expected,
         sum(deaths_not_counted) as deaths_not_counted,
         sum(encounters_withheld) as encounters_withheld,
-        max(fault) as fault
+        max(main_fault) as main_fault
     from ({{ casemix.of_lead_model('int_casemix__monthly_sums') }}) as months
     group by model_name, diagnosis_group
     having sum(months.encounters) > 0
@@ -24,7 +24,7 @@ pooled as (
         expected,
         deaths_not_counted,
         encounters_withheld,
-        fault
+        main_fault
     from totals
 ),
 
@@ -37,7 +37,7 @@ cells as (
         sum(expected) as expected,
         sum(deaths_not_counted) as deaths_not_counted,
         sum(encounters_withheld) as encounters_withheld,
-        max(fault) as fault
+        max(main_fault) as main_fault
     from pooled
     group by model_name, diagnosis_group
 ),

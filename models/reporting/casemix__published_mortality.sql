@@ -64,20 +64,39 @@ suppressed as (
 ),
 
 -- A pool of facilities has only their sound stays, and no status of its own, unless no stay names a facility.
-{% set only_facility = "(select case when count(every_cell.facility_id) = 0 then '' end from cells as every_cell)" %}
-with_status as (
+keyed as (
     select
         suppressed.*,
-        coalesce(cells.ratio_status, 'ok') as ratio_status,
-        cells.alert,
-        {{ casemix.rounded_count('cells.deaths_not_counted') }} as deaths_not_counted
+        coalesce(suppressed.facility_id, case when facility_ids.given = 0 then '' end) as facility_key
     from suppressed
+    cross join (select count(facility_id) as given from cells) as facility_ids
+),
+
+with_status as (
+    select
+        keyed.*,
+        case
+            when cells.ratio_status <> 'ok' then cells.ratio_status when keyed.is_suppressed then 'suppressed' else 'ok'
+        end as ratio_status,
+        case
+            when keyed.period_grain = 'all' and not keyed.is_suppressed
+                then {{ casemix.rounded_count('cells.deaths_not_counted') }}
+        end as deaths_not_counted,
+        -- An alert on withheld stays alone must rest on enough deaths.
+        case
+            when keyed.encounters > 0 then cells.alert
+            when
+                keyed.period_grain = 'all' and not keyed.is_suppressed
+                and cells.deaths_not_counted >= {{ casemix.setting('suppress_below') }}
+                then cells.alert
+        end as alert
+    from keyed
     left join cells
         on
-            suppressed.model_name = cells.model_name
-            and coalesce(suppressed.facility_id, {{ only_facility }}) = coalesce(cells.facility_id, '')
-            and suppressed.period_grain = cells.period_grain
-            and coalesce(suppressed.period_start, {{ casemix.no_date() }})
+            keyed.model_name = cells.model_name
+            and keyed.facility_key = coalesce(cells.facility_id, '')
+            and keyed.period_grain = cells.period_grain
+            and coalesce(keyed.period_start, {{ casemix.no_date() }})
             = coalesce(cells.period_start, {{ casemix.no_date() }})
 ),
 
@@ -119,8 +138,8 @@ select
             then floor(compared.ratio_without_transfers * 100 + 0.5) / 100
     end as ratio_without_transfers,
     published.ratio_status,
-    case when published.period_grain = 'all' then published.deaths_not_counted end as deaths_not_counted,
-    case when not published.is_suppressed then published.alert end as alert
+    published.deaths_not_counted,
+    published.alert
 from published
 inner join {{ ref('int_casemix__model_totals') }} as totals on published.model_name = totals.model_name
 {{ casemix.join_short_periods('published.period_grain', 'published.period_start', 'published.facility_id') }}

@@ -28,7 +28,7 @@ statuses as (
         {{ casemix.ratio_status() }} as ratio_status,
         {{ casemix.rounded_count('deaths_not_counted') }} as deaths_not_counted
     from ({{ casemix.period_totals(
-        'lead_months', 'model_name', ['encounters', 'encounters_withheld', 'deaths_not_counted'], [], ['fault']
+        'lead_months', 'model_name', ['encounters', 'encounters_withheld', 'deaths_not_counted'], [], ['main_fault']
     ) }}) as sums
 )
 

@@ -16,6 +16,7 @@ select
     risks.status,
     models.compare_hospitals,
     withheld.cause as fault,
+    withheld.months_of_cause,
     risks.status = 'scored' and risks.observed is not null and withheld.cause is null as is_counted,
     withheld.cause is not null and {{ casemix.is_in_population('risks.status') }} as is_withheld,
     risks.status = 'scored' and risks.observed is not null and coalesce(withheld.lowers_ratio, true) as is_at_least

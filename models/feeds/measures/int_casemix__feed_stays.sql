@@ -2,17 +2,32 @@
 
 -- Where each stay belongs in the feed checks, and how much it matters to a ratio. The checks come before the fit, so
 -- that is judged by a crude risk: the death rate of its diagnosis group and urgency, doubled for each 17 years of age.
-with stays as (
+with extent as (
+    select max(discharge_date) as last_date from {{ ref('int_casemix__features') }}
+),
+
+stays as (
     select
-        encounter_id,
-        coalesce(facility_id, '') as facility_id,
-        coalesce(discharge_date, cast(admitted_at as date), {{ casemix.no_date() }}) as feed_date,
-        coalesce(diagnosis_group, '') as diagnosis_group,
-        coalesce(body_system, '') as body_system,
-        is_emergent,
-        case when died_in_hospital then 1 else 0 end as died,
-        exp(0.04e0 * (coalesce(age_years, 70) - 70)) as age_factor
-    from {{ ref('int_casemix__features') }}
+        features.encounter_id,
+        coalesce(features.facility_id, '') as facility_id,
+        coalesce(features.discharge_date, cast(features.admitted_at as date), {{ casemix.no_date() }}) as feed_date,
+        coalesce(features.diagnosis_group, '') as diagnosis_group,
+        coalesce(features.body_system, '') as body_system,
+        features.is_emergent,
+        case when features.died_in_hospital then 1 else 0 end as died,
+        exp(0.04e0 * (coalesce(features.age_years, 70) - 70)) as age_factor,
+        -- An open stay is no fault. One that is called a survivor, and began 90 days before the last discharge, is over.
+        coalesce(
+            features.discharged_at is not null or features.died_in_hospital is not null or extent.last_date is null
+            or {{ casemix.is_unreadable('features', ['died_in_hospital', 'discharged_at']) }}
+            or (
+                features.placeholder_columns like '% died_in_hospital %'
+                and {{ casemix.dialect_sql('days_between', 'features.admitted_at', 'extent.last_date') }} > 90
+            ),
+            false
+        ) as has_ended
+    from {{ ref('int_casemix__features') }} as features
+    cross join extent
 ),
 
 by_group as (
@@ -52,6 +67,7 @@ select
     {{ casemix.dialect_sql('period_start', 'month', 'feed_date') }} as month_start,
     case when died = 1 then 'deaths' else 'survivors' end as among,
     body_system || case when is_emergent = 1 then ' emergent' else '' end as case_mix,
+    has_ended,
     crude_risk,
     case when died = 1 then 1 else crude_risk end as weight
 from risks

@@ -25,12 +25,7 @@ with damaged as (
     group by encounter_id
 ),
 
-extent as (
-    select max(discharge_date) as last_date from {{ ref('int_casemix__features') }}
-),
-
--- An open stay is no fault. One that is called a survivor, and began 90 days before the last discharge, has ended.
--- A copy that was recognised as one is in no ratio, and is no fault either.
+-- A copy that was recognised as one is in no ratio, and is no fault.
 stays as (
     select
         feed.*,
@@ -43,15 +38,16 @@ stays as (
         features.charlson_index,
         features.laps,
         features.follow_up_ends,
+        features.death_date = features.discharge_date and not coalesce(features.transferred_out, false) as died_that_day,
         features.follow_up_ends >= {{ casemix.dialect_sql('add_days', 'features.discharge_date', 30) }} as is_followed,
         features.died_on <= {{ casemix.dialect_sql('add_days', 'features.discharge_date', 30) }} as died_soon,
         {% for name in categories %}
             {{ casemix.one_if('features.' ~ name ~ ' is not null') }} as {{ name }},
         {% endfor %}
         {% for name in casemix.passthrough_columns() %}
-            {{ casemix.one_if(
-                "trim(" ~ casemix.cast_to('text', 'features.' ~ casemix.identifier(name)) ~ ") <> ''"
-            ) }} as passed_{{ loop.index }},
+            {% set text = casemix.cast_to('text', 'features.' ~ casemix.identifier(name)) %}
+            {{ casemix.one_if(casemix.read_value('text', {'sql': text, 'type': 'text'}).value ~ ' is not null') }}
+                as passed_{{ loop.index }},
         {% endfor %}
         contents.secondaries,
         contents.share_marked,
@@ -64,24 +60,15 @@ stays as (
         ) as is_distinctive,
         count(*) over (
             partition by
-                feed.facility_id, features.admitted_at, features.discharged_at, features.age_years, features.sex,
-                features.died_in_hospital, features.principal_code, contents.secondaries, features.laps
+                feed.facility_id, features.admitted_at, features.discharged_at, features.sex, features.laps,
+                features.died_in_hospital, features.principal_code, contents.secondaries,
+                {{ casemix.cast_to('integer', 'features.age_years * 1000') }}
         ) as copies
     from {{ ref('int_casemix__features') }} as features
     inner join {{ ref('int_casemix__feed_stays') }} as feed on features.encounter_id = feed.encounter_id
     inner join {{ ref('int_casemix__stay_contents') }} as contents on features.encounter_id = contents.encounter_id
-    cross join extent
     left join damaged on features.encounter_id = damaged.encounter_id
-    where
-        coalesce(damaged.is_copy, 0) = 0
-        and (
-            features.discharged_at is not null or features.died_in_hospital is not null or extent.last_date is null
-            or {{ casemix.is_unreadable('features', ['died_in_hospital', 'discharged_at']) }}
-            or (
-                features.placeholder_columns like '% died_in_hospital %'
-                and {{ casemix.dialect_sql('days_between', 'feed.feed_date', 'extent.last_date') }} > 90
-            )
-        )
+    where feed.has_ended and coalesce(damaged.is_copy, 0) = 0
 ),
 
 doubled_months as (
@@ -121,9 +108,9 @@ measured as (
         case when {{ is_coded }} then stays.share_marked end as present_on_admission,
         {{ casemix.one_if('coalesce(stays.in_procedures, 0) = 0') }} as procedures_linked,
         {{ casemix.one_if('stays.laps is not null') }} as laps_known,
-        {{ casemix.one_if('stays.died_in_hospital is not null', 'stays.is_dated or stays.died_in_hospital is not null or '
-            ~ "stays.unreadable_columns is not null or stays.month_start = " ~ casemix.no_date()) }} as outcome_known,
+        {{ casemix.one_if('stays.died_in_hospital is not null') }} as outcome_known,
         {{ casemix.one_if('not ' ~ casemix.is_unreadable('stays', ['death_date'])) }} as death_date_readable,
+        {{ casemix.one_if('not coalesce(stays.died_that_day, false)', 'not stays.died_in_hospital') }} as left_alive,
         {{ casemix.one_if('stays.died_soon', 'stays.is_followed and not stays.died_in_hospital') }}
             as deaths_after_discharge
     from stays
@@ -146,6 +133,7 @@ by_stay as (
         'outcome_known': 'outcome_known',
         'most_outcomes_known': 'outcome_known',
         'death_date_readable': 'death_date_readable',
+        'left_alive': 'left_alive',
         'deaths_after_discharge': 'deaths_after_discharge',
     }, weight='1') }}
 ),

@@ -20,7 +20,7 @@ inner_months as (
         / sum(months.stays) {{ of_facility }} as usual
     from {{ ref('int_casemix__facility_months') }} as months
     inner join edges on months.month_start > edges.first_month and months.month_start < edges.last_month
-    where months.stays > months.deaths
+    where months.stays > 0
 ),
 
 marked as (
@@ -28,6 +28,7 @@ marked as (
         *,
         survivors < 0.87 * usual and usual - survivors > 2 * sqrt(usual) as is_short
     from inner_months
+    where usual > 0
 ),
 
 short_months as (

@@ -68,6 +68,7 @@ models:
       - {name: encounter_id, description: The stay.}
       - {name: month_start, description: "The month that is withheld, or null for undated stays."}
       - {name: cause, description: Why.}
+      - {name: months_of_cause, description: How many of the facility's months have that cause.}
       - {name: lowers_ratio, description: Whether every fault in that month could only lower the ratio.}
 
   - name: int_casemix__feed_gate

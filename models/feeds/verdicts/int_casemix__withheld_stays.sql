@@ -2,14 +2,22 @@
 
 with months as (
     {{ casemix.withheld_months(ref('int_casemix__feed_verdicts')) }}
+),
+
+sized as (
+    select
+        *,
+        count(*) over (partition by model_name, facility_id, cause) as months_of_cause
+    from months
 )
 
 select
-    months.model_name,
+    sized.model_name,
     stays.encounter_id,
-    nullif(months.month_start, {{ casemix.no_date() }}) as month_start,
-    months.cause,
-    months.lowers_ratio
-from months
+    nullif(sized.month_start, {{ casemix.no_date() }}) as month_start,
+    sized.cause,
+    sized.months_of_cause,
+    sized.lowers_ratio
+from sized
 inner join {{ ref('int_casemix__feed_stays') }} as stays
-    on months.facility_id = stays.facility_id and months.month_start = stays.month_start
+    on sized.facility_id = stays.facility_id and sized.month_start = stays.month_start

@@ -48,6 +48,7 @@ def init_command(options: Namespace) -> None:
 
 def fit_command(options: Namespace) -> None:
     from casemix.commands.modelling import fit_models
+    from casemix.commands.quality import show_months_left_out
 
     with _project(options) as project:
         _build_features(project)
@@ -56,6 +57,7 @@ def fit_command(options: Namespace) -> None:
             raise CasemixError("The data support no model, for the reasons above.")
         for model in fitted:
             _say_version(project, model)
+            show_months_left_out(project, model.spec)
             for warning in model.fit.warnings:
                 say(f"  Warning: {warning}")
         say(f"Review and commit {project.seed_folder}. Then run `dbt build`.")

@@ -1,5 +1,7 @@
 """What a run says of its data."""
 
+from typing import Any
+
 from casemix.fitting.counts import shown
 from casemix.terminal import say
 from casemix.warehouse.project import Project
@@ -11,6 +13,14 @@ def show_feed_faults(project: Project) -> None:
     if faults := project.macro("feed_faults"):
         say("\nNo ratio from a broken feed", style="bold red")
         say(project.macro("describe_faults", faults=faults))
+
+
+def show_months_left_out(project: Project, spec: dict[str, Any]) -> None:
+    months = project.macro("months_to_leave_out", spec=spec)
+    feeds = sorted({f"{month['facility_id'] or 'no facility'} ({month['cause']})" for month in months})
+    if feeds:
+        rest = f" and {len(feeds) - MOST_PROBLEMS} more" if len(feeds) > MOST_PROBLEMS else ""
+        say(f"  It leaves out months of broken feeds: {', '.join(feeds[:MOST_PROBLEMS])}{rest}.")
 
 
 def show_quality(project: Project) -> None:

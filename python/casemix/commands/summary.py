@@ -77,7 +77,7 @@ def _observed_and_expected(deaths: int, survivors: int, expected: float) -> tupl
 def _show_outliers(project: Project) -> None:
     """From the published table, since a terminal's output ends up in logs."""
     hospitals = project.query(f"""
-        select model_name, facility_id, ratio, outlier, alert, ratio_status, is_suppressed
+        select model_name, facility_id, ratio, outlier, alert, ratio_status
         from {project.relation("casemix__published_mortality")}
         where period_grain = 'all' and facility_id is not null
             and model_name in (select model_name from {project.relation("int_casemix__model_totals")} where is_lead)
@@ -91,10 +91,10 @@ def _show_outliers(project: Project) -> None:
         names = ", ".join(f"{row.facility_id} ({row.ratio:.2f})" for row in flagged[:MAX_OUTLIERS].itertuples())
         rest = f" and {len(flagged) - MAX_OUTLIERS} more" if len(flagged) > MAX_OUTLIERS else ""
         say(f"  {side.capitalize()}er than expected: {names or 'none'}{rest}")
-    broken = hospitals[~hospitals["ratio_status"].isin(["ok", "no_stays_counted"])]
+    broken = hospitals[~hospitals["ratio_status"].isin(["ok", "suppressed", "no_stays_counted"])]
     if len(broken):
         high = ", ".join(broken.loc[broken["alert"] == "high", "facility_id"])
         say(f"  No ratio, for a broken feed: {len(broken):,}." + (f" High all the same: {high}." if high else ""))
-    if withheld := hospitals["is_suppressed"].sum():
+    if withheld := (hospitals["ratio_status"] == "suppressed").sum():
         say(f"  Withheld for small counts: {withheld:,} of {len(hospitals):,}. See casemix__facility_mortality.")
     say()

@@ -28,7 +28,7 @@ class Comparison:
     @cached_property
     def hospitals(self) -> pd.DataFrame:
         """Those that are named, from the highest ratio down, with their signals."""
-        named = self._all_time.query("facility_id.notna() and not is_suppressed and ratio_status == 'ok'")
+        named = self._all_time.query("facility_id.notna() and ratio_status == 'ok'")
         group_names = self.tables["groups"].set_index("diagnosis_group")["diagnosis_group_name"].dropna()
         signals = self._of_lead("signals").sort_values(["month_start", "diagnosis_group"])
         alarms = signals.query("signal == 'alarm'").groupby("facility_id")["month_start"].agg(list)
@@ -40,9 +40,7 @@ class Comparison:
 
     @property
     def unnamed(self) -> list[str]:
-        return self._all_time.query("facility_id.notna() and is_suppressed and ratio_status == 'ok'")[
-            "facility_id"
-        ].tolist()
+        return self._all_time.query("facility_id.notna() and ratio_status == 'suppressed'")["facility_id"].tolist()
 
     @cached_property
     def faults(self) -> pd.DataFrame:
@@ -53,7 +51,9 @@ class Comparison:
 
     @property
     def without_ratio(self) -> list[str]:
-        return self._all_time.query("facility_id.notna() and ratio_status != 'ok'")["facility_id"].tolist()
+        return self._all_time.query("facility_id.notna() and ratio_status not in ['ok', 'suppressed']")[
+            "facility_id"
+        ].tolist()
 
     @property
     def pool(self) -> pd.DataFrame:

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.slow_on_postgres
 MODELS = ("pooled_inpatient", "kp_inpatient")
 SOUND = Hospital.simulated(3_000)
 ICD_9 = {"A41.9": "038.9", "I50.9": "428.0", "J18.9": "486", "J44.1": "491.21", "I63.9": "434.91", "N17.9": "584.9"}
+DECEASED = {"died_in_hospital": "Deceased", "death_date": None}
 LATE = "day >= '2024-03-01'"
 
 
@@ -29,8 +30,16 @@ def with_gas_in_no_unit(hospital):
 
 
 FAULTS = {
-    "deceased": (SOUND.changed("encounters", f"died and {LATE}", died_in_hospital="Deceased"), "deaths_stopped"),
-    "never-dies": (SOUND.changed("encounters", "died", died_in_hospital="Deceased"), "deaths_stopped"),
+    "deceased": (SOUND.changed("encounters", f"died and {LATE}", **DECEASED), "deaths_stopped"),
+    "never-dies": (SOUND.changed("encounters", "died", **DECEASED), "deaths_stopped"),
+    "half-deceased": (
+        SOUND.changed("encounters", half_of_the_dead("encounters"), died_in_hospital="Deceased"),
+        "deaths_stopped",
+    ),
+    "no-survivors": (
+        SOUND.without("encounters", "not died and '2023-01-01' <= day < '2023-07-01'"),
+        "survivors_missing",
+    ),
     "uncoded": (SOUND.without("diagnoses", half_of_the_dead("diagnoses")), "diagnoses_missing"),
     "gas-unit": (with_gas_in_no_unit(SOUND), "labs_unreadable"),
     "one-or-blank": (SOUND.changed("encounters", "not died", died_in_hospital=None), "outcomes_missing"),
@@ -175,6 +184,7 @@ def test_a_fit_leaves_broken_feeds_out(consumer):
     before = ratios(consumer)
     result = consumer.casemix("fit", "pooled_inpatient")
     assert result.status == 0, result.output
+    assert "It leaves out months of broken feeds: bad-labs-cut (labs_missing)" in result.output
     rows = ratios(consumer.build())
     for name, (_, cause) in FAULTS.items():
         assert set(rows.loc[name, "ratio_status"]) - {"ok", "no_stays_counted"} == {cause}, name

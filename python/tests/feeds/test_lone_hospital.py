@@ -37,7 +37,9 @@ def test_faults_show_against_its_own_months(consumer, control):
     hospital = SOUND.without("labs", where["labs_missing"])
     hospital = hospital.changed("labs", f"test == 'bun' and {where['labs_in_wrong_unit']}", value=times(2.8))
     hospital = hospital.without("diagnoses", f"is_principal == 'False' and {where['secondary_diagnoses_missing']}")
-    hospital = hospital.changed("encounters", f"died and {where['deaths_stopped']}", died_in_hospital="Deceased")
+    hospital = hospital.changed(
+        "encounters", f"died and {where['deaths_stopped']}", died_in_hospital="Deceased", death_date=None
+    )
     is_lost = hospital.encounters.eval(f"not died and {where['survivors_missing']}")
     hospital = hospital.without("encounters", is_lost & hospital.some_stays("encounters", 0.6))
 
@@ -55,7 +57,7 @@ def test_faults_show_against_its_own_months(consumer, control):
     [
         (SOUND.without("labs", "test == 'albumin'"), "labs_missing"),
         (SOUND.changed("labs", "test == 'glucose'", value=times(1 / 18)), "labs_in_wrong_unit"),
-        (SOUND.changed("encounters", "died", died_in_hospital="Deceased"), "deaths_stopped"),
+        (SOUND.changed("encounters", "died", died_in_hospital="Deceased", death_date=None), "deaths_stopped"),
     ],
 )
 def test_a_fault_in_all_its_months_shows_against_the_model(consumer, control, hospital, cause):

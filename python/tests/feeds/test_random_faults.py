@@ -32,8 +32,12 @@ def with_random_fault(hospital, random):
     days = max(days, int(17 * 1095 / hospital.encounters["died"].sum())) if action == "stop" else days
     start = pd.Timestamp("2022-01-01") + pd.Timedelta(days=random.integers(0, max(1, 1095 - days)))
     chosen = rows["day"].between(start, start + pd.Timedelta(days=days))
+    if action == "stop" and random.random() < 0.5:
+        return hospital.without(table, chosen & rows["died"]), f"drop the dead, {days} days from {start:%F}"
     if action == "stop":
-        return hospital.changed(table, chosen & rows["died"], died_in_hospital="Home"), f"stop {days} from {start:%F}"
+        return hospital.changed(
+            table, chosen & rows["died"], died_in_hospital="Home", death_date=None
+        ), f"stop {days} from {start:%F}"
 
     among, share = random.choice(["died", "not died", "died or not died"]), random.choice([0.15, 0.3, 0.6, 1])
     by_stay = hospital.some_stays(table, share, random.integers(1000))

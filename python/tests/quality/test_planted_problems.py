@@ -136,6 +136,10 @@ def planted():
         unsure = [PRINCIPAL, {"present_on_admission": "U"}]
         plant(f"unsure-{number}", "diagnoses.secondaries_gone_missing", facility_id="Box", diagnoses=unsure)
         plant(f"late-{number}", "diagnoses.gone_missing", "diagnoses.no_diagnoses", facility_id="Yew", diagnoses=[])
+    # The gate stops a build only if most facilities have errors.
+    for name in ("Oak", "Fir", "Box", "Yew"):
+        elective = {"facility_id": name, "admission_type": "newborn"}
+        plant(f"bad-sex-{name}", "encounters.unreadable_sex", sex="7", **elective)
     return extract, expected
 
 
@@ -206,11 +210,11 @@ def test_descriptions_name_the_unit_and_the_gap(quality):
 
 def test_the_gate_counts_each_stay_once_and_names_no_patient(damaged, rows):
     stays = damaged.read("casemix__encounters")["encounter_id"]
-    errors = rows.loc[rows["severity"] == "error", "encounter_id"]
+    errors = rows.query("severity == 'error' and problem != 'gone_missing'")["encounter_id"]
     assert not errors.is_unique
     lines = damaged.message.splitlines()
     assert lines[0].startswith(f"{errors.nunique()} of {len(stays)} stays")
-    assert lines[1].startswith("labs, 30 stays: A facility or month has almost no results")
+    assert lines[1].startswith("encounters, 5 stays: sex is not one of")
     assert len(lines) == 7
     assert not [stay for stay in stays if stay in damaged.message]
 

@@ -94,11 +94,12 @@ def with_limits(peers):
         for level, quantile in (("95", 0.975), ("998", 0.999))
         for side, sign in (("lower", -1), ("upper", 1))
     }
-    high = (o / e > limits["limit_998_upper"]) & (poisson.sf(o - 1, e) < 0.001)
-    low = (o / e < limits["limit_998_lower"]) & (poisson.cdf(o, e) < 0.001)
-    return peers.assign(
-        ratio=o / e, overdispersion=tau2, outlier=np.select([high, low], ["high", "low"], "?"), **limits
-    )
+    flags = {}
+    for flag, level, tail in (("outlier", "998", 0.001), ("alert", "95", 0.025)):
+        high = (o / e > limits[f"limit_{level}_upper"]) & (poisson.sf(o - 1, e) < tail)
+        low = (o / e < limits[f"limit_{level}_lower"]) & (poisson.cdf(o, e) < tail)
+        flags[flag] = np.select([high, low], ["high", "low"], "?")
+    return peers.assign(ratio=o / e, overdispersion=tau2, **flags, **limits)
 
 
 def assert_compared(table, stays, peers):
@@ -109,7 +110,8 @@ def assert_compared(table, stays, peers):
         .agg(encounters=("observed", "size"), observed=("observed", "sum"), expected=("predicted_risk", "sum"))
     )
     wanted = pd.concat(with_limits(rows) for _, rows in cells.groupby(keys[:-1]))
-    found = with_period(table).fillna({"facility_id": "?", "outlier": "?"}).set_index(keys).sort_index()
+    found = with_period(table.query("encounters > 0")).fillna(dict.fromkeys(["facility_id", "outlier", "alert"], "?"))
+    found = found.set_index(keys).sort_index()
     pd.testing.assert_frame_equal(found[wanted.columns], wanted, check_dtype=False, check_index_type=False, rtol=1e-8)
     return wanted
 
@@ -123,7 +125,7 @@ def test_limits_and_flags_equal_an_independent_calculation(consumer, counted):
 
 
 def test_intervals_are_byars_and_close_to_exact(consumer):
-    rows = consumer.read("casemix__facility_mortality")
+    rows = consumer.read("casemix__facility_mortality").query("ratio_status == 'ok'")
     o, e, z = rows["observed"].astype(float), rows["expected"], norm.ppf(0.975)
     lower = (o * (1 - 1 / (9 * o) - z / (3 * np.sqrt(o))) ** 3).fillna(0)
     np.testing.assert_allclose(rows["ratio_lower"], lower / e)
@@ -227,8 +229,9 @@ def test_cohort_flow_places_each_stay_once(consumer, built):
     stays = built[1].query("model_name == 'network'")
     under_18 = stays["status"] == "under_18"
     unknown = stays["observed"].isna() & ~under_18
-    found = consumer.read("casemix__cohort_flow", "status").query("model_name == 'network'")["encounters"]
-    assert dict(found) == {
+    flow = consumer.read("casemix__cohort_flow").query("model_name == 'network'")
+    assert dict(flow.groupby("facility_id")["deaths"].sum()) == dict(stays.groupby("facility_id")["observed"].sum())
+    assert dict(flow.groupby("status")["encounters"].sum()) == {
         "under_18": under_18.sum(),
         "unknown_outcome": unknown.sum(),
         "counted": sum(~under_18 & ~unknown),

@@ -115,6 +115,7 @@ def test_only_models_that_count_the_same_stays_are_published(consumer, stays):
 def test_a_suppressed_row_holds_no_figure(consumer, stays):
     hidden = consumer.read("casemix__published_mortality").query("is_suppressed")
     assert len(hidden)
+    assert set(hidden.pop("ratio_status")) == {"suppressed"}
     assert hidden.loc[:, "encounters":].isna().all(axis=None)
 
 
@@ -125,7 +126,7 @@ def test_a_published_row_has_the_true_figures(consumer, stays):
     figures = ["encounters", "observed", "expected", "ratio", "ratio_lower", "ratio_upper", "standardized_rate"]
     np.testing.assert_allclose(shown[figures].astype(float), true[figures].astype(float))
     assert list(shown["outlier"].fillna("")) == list(true["outlier"].fillna(""))
-    assert shown.query("period != 'all'").loc[:, "limit_95_lower":].isna().all(axis=None)
+    assert shown.query("period != 'all'").loc[:, "limit_95_lower":"ratio_without_transfers"].isna().all(axis=None)
     transfers = (shown["transfer_share"].astype(float) * shown["encounters"]).dropna()
     assert (transfers.round(6) % 5 == 0).all()
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-REPORTING = ("--select", "tag:casemix_reporting")
+# Each model here has stays of its own, so none has every death of the input.
+REPORTING = ("--select", "tag:casemix_reporting", "--exclude", "int_casemix__death_totals")
 GROUPS = pd.Series({"CIR019": 0.5, "INF002": 0.3, "RSP002": 0.17, "SKN001": 0.02, None: 0.01})
 NUMBERS = "value:float lower_bound:float upper_bound:float"
 OTHER_TABLES = {
@@ -13,10 +14,14 @@ OTHER_TABLES = {
     "casemix__coefficients": "model_name:string step:int stratum:string term:string variable:string estimate:float "
     "std_error:float lower_bound:float upper_bound:float points:float scale:float",
     "casemix__data_quality": "source_table:string problem:string severity:string description:string row_count:int",
-    "int_casemix__withheld_stays": "model_name:string encounter_id:string cause:string lowers_ratio:bool",
-    "int_casemix__short_periods": "facility_id:string period_grain:string period_start:datetime64[s]",
-    "casemix__feed_faults": "model_name:string facility_id:string cause:string first_month:datetime64[s] "
-    "last_month:datetime64[s] encounters:int deaths:int main_measure:string description:string fix:string",
+}
+SOUND_FEEDS = {
+    "int_casemix__withheld_stays": "model_name text, encounter_id text, cause text, months_of_cause int, "
+    "lowers_ratio boolean",
+    "casemix_feed_causes": "cause text",
+    "int_casemix__short_periods": "facility_id text, period_grain text, period_start date",
+    "casemix__feed_faults": "model_name text, facility_id text, cause text, first_month date, last_month date, "
+    "encounters bigint, deaths bigint, main_measure text, description text, fix text",
 }
 
 
@@ -52,9 +57,7 @@ def load_risks(consumer, by_model, not_compared=(), rates=None, **other_rows):
     own_rates = stays.query("status == 'scored'").groupby("model_name")["observed"].mean().astype(float)
     tables = {
         "risks": stays[[*risks, "observed", "status", "discharge_date"]],
-        "casemix__encounters": stays.drop(columns=[*risks[1:3], *risks[4:], "observed", "status"]).assign(
-            died_in_hospital=False
-        ),
+        "casemix__encounters": stays.drop(columns=[*risks[1:3], *risks[4:], "observed", "status"]),
         "casemix__diagnosis_groups": stays[["diagnosis_group"]].drop_duplicates().assign(diagnosis_group_name="<i>"),
         "casemix__encounter_scores": stays[["encounter_id"]].assign(
             charlson_index=stays.index % 7,
@@ -66,7 +69,6 @@ def load_risks(consumer, by_model, not_compared=(), rates=None, **other_rows):
         "casemix__models": models.assign(
             description="A model.",
             outcome="died_in_hospital",
-            grain="stay",
             compare_hospitals=~models["model_name"].isin(not_compared),
             reference_rate=models["model_name"].map(dict(own_rates) | (rates or {})),
         ),
@@ -78,6 +80,8 @@ def load_risks(consumer, by_model, not_compared=(), rates=None, **other_rows):
     tables["casemix__data_quality"]["stay_count"] = 0
     for name, rows in tables.items():
         consumer.warehouse.load(name, rows)
+    for name, columns in SOUND_FEEDS.items():
+        consumer.query(f"create table if not exists {name} ({columns})")
     consumer.query(f"""
         drop table if exists casemix__mortality_risk;
         create table casemix__mortality_risk as
