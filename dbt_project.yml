@@ -74,7 +74,7 @@ seeds:
       casemix_feed_rules:
         +column_types: {own_tolerance: *double, peer_tolerance: *double}
       casemix_typical_results:
-        +column_types: {typical: *double, tolerance: *double}
+        +column_types: {typical: *double, tolerance: *double, habit_tolerance: *double}
     laps:
       casemix_lab_tests:
         +column_types: {spelling: *text}

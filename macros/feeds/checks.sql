@@ -38,8 +38,6 @@
             {%- for name in ['scale', 'cause', 'baseline', 'own_tolerance', 'peer_tolerance', 'evidence_needed', 'typical', 'own_trials', 'fitted_value'] %}
             baselines.{{ name }},
             {%- endfor %}
-            coalesce(baselines.fitted_value, periods.peer_value) as others_value,
-            case when baselines.fitted_value is null then periods.peer_trials else 1000 end as others_trials,
             -- A facility that has begun to code more deeply than its peers had no fault before.
             case
                 when baselines.scale = 'count' and periods.peer_trials is not null then least(baselines.own_value, periods.peer_value)
@@ -54,28 +52,24 @@
     distances as (
         select
             *,
-            coalesce(others_trials is not null and {{ casemix.is_far('value', 'others_value', 'peer_tolerance') }}, false) as is_far_from_others,
-            coalesce({{ casemix.is_far('value', 'own_value', 'own_tolerance') }}, false) as is_far_from_own
+            case
+                when peer_trials is not null and {{ casemix.is_far('value', 'peer_value', 'peer_tolerance') }} then 'peers'
+                when {{ casemix.is_far('value', 'fitted_value', 'peer_tolerance') }} then 'fitted_stays'
+                when {{ casemix.is_far('value', 'own_value', 'own_tolerance') }} then 'own_months'
+            end as far_from
         from beside
     ),
 
     chosen as (
-        select
-            *,
-            case
-                when others_trials is null or (is_far_from_own and not is_far_from_others) then 'own_months'
-                when fitted_value is not null then 'fitted_stays'
-                when baseline = 'always' then 'sound_feed'
-                else 'peers'
-            end as compared_with
+        select *, coalesce(far_from, case when peer_trials is null then 'own_months' else 'peers' end) as compared_with
         from distances
     ),
 
     expectations as (
         select
             *,
-            case when compared_with = 'own_months' then own_value else others_value end as expected,
-            case when compared_with = 'own_months' then own_trials else others_trials end as expected_trials
+            case compared_with when 'peers' then peer_value when 'own_months' then own_value else fitted_value end as expected,
+            case compared_with when 'peers' then peer_trials when 'own_months' then own_trials else 1000 end as expected_trials
         from chosen
     ),
 
@@ -84,7 +78,7 @@
         select
             *,
             case
-                when not (is_far_from_others or is_far_from_own) then 0
+                when far_from is null then 0
                 else {{ casemix.evidence_of_difference('value', 'trials', 'expected', 'expected_trials') }}
             end as evidence,
             max(case when among = 'deaths' then value / nullif(expected, 0) end) {{ of_measure }} as deaths_kept,
@@ -93,14 +87,12 @@
         from expectations
     ),
 
-    -- Once a facility is known to have a fault, less is asked of its other periods.
     -- Stays that are left out move a ratio only if deaths and survivors go at different rates, or if most do.
     impacts as (
         select
             *,
-            evidence >= 4 and max(evidence / evidence_needed) over (partition by model_name, facility_id, cause) >= 1 as is_unusual,
             case
-                when not (is_far_from_others or is_far_from_own) then 0
+                when far_from is null then 0
                 when scale = 'level' then effect
                 when scale = 'count' then effect * (1 - value / expected)
                 when scale = 'share' then effect * (expected - value)
@@ -111,6 +103,16 @@
         from weighed
     ),
 
+    -- Less evidence is asked where a sound feed hardly ever fails, and in the other periods of one that has.
+    proven as (
+        select
+            *,
+            evidence >= 4 and max(
+                case when impact > 0 then evidence else 0 end - evidence_needed + case when expected between 0.999 and 1.001 then 3 else 0 end
+            ) over (partition by model_name, facility_id, cause) >= 0 as is_unusual
+        from impacts
+    ),
+
     -- A fault that shows in only a few stays may have spared other months by luck, and those have the fewest deaths.
     -- So its months stay in question, and the longer periods are judged with them.
     {%- set of_cause = 'over (' ~ in_period ~ ', cause, among)' %}
@@ -119,11 +121,12 @@
             *,
             sum(case when is_unusual then impact end) {{ of_cause }} as impact_of_cause,
             sum(case when is_unusual and trials * abs(expected - value) >= 5 then impact end) {{ of_cause }} as plain_impact
-        from impacts
+        from proven
     )
 
     select
-        model_name, facility_id, period_grain, period_start, measure, among, scale, stays, value, expected, compared_with, cause,
+        model_name, facility_id, period_grain, period_start, measure, among, scale, stays, value, expected, cause,
+        case when baseline = 'always' then 'sound_feed' else compared_with end as compared_with,
         case when is_unusual then coalesce(impact, 0) end as impact,
         case when is_unusual and impact > 0 and impact_of_cause > 0.1 then 'fault' when is_unusual then 'unusual' else 'ok' end as verdict,
         cause = 'deaths_stopped' or coalesce(scale = 'counted' and deaths_kept < survivors_kept, false) as lowers_ratio,

@@ -12,7 +12,6 @@ with totals as (
         max(main_fault) as main_fault
     from ({{ casemix.of_lead_model('int_casemix__monthly_sums') }}) as months
     group by model_name, diagnosis_group
-    having sum(months.encounters) > 0
 ),
 
 pooled as (
@@ -26,6 +25,7 @@ pooled as (
         encounters_withheld,
         main_fault
     from totals
+    where encounters > 0
 ),
 
 cells as (

@@ -8,11 +8,16 @@ named as (
     select * from {{ ref('int_casemix__named_facilities') }}
 ),
 
+leads as (
+    select * from {{ ref('int_casemix__model_totals') }}
+    where is_lead
+),
+
 cells as (
     select * from {{ ref('casemix__facility_mortality') }}
     where
         model_name in (select periods.model_name from periods)
-        or model_name in (select leads.model_name from {{ ref('int_casemix__model_totals') }} as leads where leads.is_lead)
+        or model_name in (select leads.model_name from leads)
 ),
 
 facilities as (
@@ -63,13 +68,17 @@ suppressed as (
     from marked
 ),
 
+facility_ids as (
+    select count(facility_id) as given from cells
+),
+
 -- A pool of facilities has only their sound stays, and no status of its own, unless no stay names a facility.
 keyed as (
     select
         suppressed.*,
         coalesce(suppressed.facility_id, case when facility_ids.given = 0 then '' end) as facility_key
     from suppressed
-    cross join (select count(facility_id) as given from cells) as facility_ids
+    cross join facility_ids
 ),
 
 with_status as (

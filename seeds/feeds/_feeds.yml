@@ -15,11 +15,12 @@ seeds:
       - {name: cause, description: The row of casemix_feed_causes that a fault in it gives.}
       - name: baseline
         description: >
-          all_peers, like_stays (the peers' stays of the same body system and urgency), or always (a sound feed gives 1).
+          all_peers, like_stays (the peers' stays of the same body system, service and urgency), or always (a sound feed
+          gives 1).
       - name: own_tolerance
         description: >
           By what factor it may fall below the facility's own months: in odds for a share. 0 is for no such comparison,
-          and a level takes its test's.
+          and a lab test may have its own in casemix_typical_results.
       - {name: peer_tolerance, description: "The same, against the baseline."}
       - {name: evidence, description: The log likelihood ratio that tells a difference from chance.}
       - {name: description, description: What it is.}
@@ -41,3 +42,4 @@ seeds:
       - {name: typical, description: Its usual size.}
       - {name: unit, description: The SI unit of that.}
       - {name: tolerance, description: "The factor by which case mix may move its geometric mean, short of a wrong unit."}
+      - {name: habit_tolerance, description: "The factor by which habit may put the odds of ordering it below the peers'."}

@@ -12,7 +12,7 @@ models:
       - {name: feed_date, description: "The day of discharge, or else of admission, or else 1900-01-01."}
       - &month_start {name: month_start, description: The first day of the month of feed_date.}
       - &among {name: among, description: "deaths, or survivors, which takes in unknown outcomes."}
-      - &case_mix {name: case_mix, description: The body system and urgency.}
+      - &case_mix {name: case_mix, description: "The body system, service and urgency."}
       - {name: has_ended, description: False for an open stay.}
       - {name: crude_risk, description: "Its risk of death in hospital, from its group, urgency and age."}
       - {name: weight, description: "1 for a death, and otherwise the crude risk."}

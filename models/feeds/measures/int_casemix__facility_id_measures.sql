@@ -34,8 +34,7 @@ unnamed as (
 links as (
     select
         facility_id,
-        count(*) as links,
-        sum(count(*)) over () as all_links
+        count(*) as stays
     from stays
     where
         facility_id <> '' and patient_id in (
@@ -45,16 +44,24 @@ links as (
     group by facility_id
 ),
 
+all_links as (
+    select coalesce(sum(stays), 0) as stays from links
+),
+
+facilities as (
+    select distinct facility_id from months
+),
+
 suspects as (
     select facilities.facility_id
-    from (select distinct facility_id from months) as facilities
+    from facilities
     cross join unnamed
-    cross join (select coalesce(max(all_links), 0) as all_links from links) as evidence
+    cross join all_links
     left join links on facilities.facility_id = links.facility_id
     where
         facilities.facility_id <> ''
         and (unnamed.deaths > 4 * unnamed.expected + 4 or 8 * unnamed.deaths + 6 < unnamed.expected)
-        and (evidence.all_links < 3 or 5 * links.links >= links.all_links)
+        and (all_links.stays < 3 or 5 * links.stays >= all_links.stays)
 ),
 
 parts as (

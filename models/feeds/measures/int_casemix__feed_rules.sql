@@ -20,7 +20,8 @@ measures as (
         coalesce('passthrough.' || passed_through.name, rules.input) as needs,
         ln(typical.typical) as typical,
         -- Nothing is known of a test of the user's own, so it is given room.
-        case when rules.scale = 'level' then coalesce(typical.tolerance, 5) end as test_tolerance
+        case when rules.scale = 'level' then coalesce(typical.tolerance, 5) end as test_tolerance,
+        typical.habit_tolerance
     from rules
     left join tests on rules.input = 'labs' and rules.rule in ('measured', 'level')
     left join {{ ref('casemix_typical_results') }} as typical on tests.test = typical.test
@@ -37,5 +38,5 @@ select
     evidence as evidence_needed,
     description,
     coalesce(test_tolerance, nullif(own_tolerance, 0)) as own_tolerance,
-    coalesce(test_tolerance, peer_tolerance) as peer_tolerance
+    coalesce(test_tolerance, habit_tolerance, peer_tolerance) as peer_tolerance
 from measures

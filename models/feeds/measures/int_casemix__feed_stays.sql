@@ -12,11 +12,11 @@ stays as (
         coalesce(features.facility_id, '') as facility_id,
         coalesce(features.discharge_date, cast(features.admitted_at as date), {{ casemix.no_date() }}) as feed_date,
         coalesce(features.diagnosis_group, '') as diagnosis_group,
-        coalesce(features.body_system, '') as body_system,
+        coalesce(features.body_system, '') || ' ' || coalesce(features.service, '') as specialty,
         features.is_emergent,
         case when features.died_in_hospital then 1 else 0 end as died,
         exp(0.04e0 * (coalesce(features.age_years, 70) - 70)) as age_factor,
-        -- An open stay is no fault. One that is called a survivor, and began 90 days before the last discharge, is over.
+        -- An open stay is no fault. A survivor who was admitted 90 days before the last discharge is not open.
         coalesce(
             features.discharged_at is not null or features.died_in_hospital is not null or extent.last_date is null
             or {{ casemix.is_unreadable('features', ['died_in_hospital', 'discharged_at']) }}
@@ -66,7 +66,7 @@ select
     feed_date,
     {{ casemix.dialect_sql('period_start', 'month', 'feed_date') }} as month_start,
     case when died = 1 then 'deaths' else 'survivors' end as among,
-    body_system || case when is_emergent = 1 then ' emergent' else '' end as case_mix,
+    specialty || case when is_emergent = 1 then ' emergent' else '' end as case_mix,
     has_ended,
     crude_risk,
     case when died = 1 then 1 else crude_risk end as weight

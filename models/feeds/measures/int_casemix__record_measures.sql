@@ -38,7 +38,8 @@ stays as (
         features.charlson_index,
         features.laps,
         features.follow_up_ends,
-        features.death_date = features.discharge_date and not coalesce(features.transferred_out, false) as died_that_day,
+        features.death_date = features.discharge_date and not coalesce(features.transferred_out, false)
+            as died_that_day,
         features.follow_up_ends >= {{ casemix.dialect_sql('add_days', 'features.discharge_date', 30) }} as is_followed,
         features.died_on <= {{ casemix.dialect_sql('add_days', 'features.discharge_date', 30) }} as died_soon,
         {% for name in categories %}

@@ -14,10 +14,11 @@ class CohortQueries:
         variables = project.macro("model_variables", spec=resolved)
         self.steps: list[dict[str, Any]] = variables["steps"]
         self.terms: list[dict[str, Any]] = [term for step in self.steps for term in step["terms"]]
+        stays = self._with_faults("int_casemix__feed_stays")
         self._in_period = f"""(
             select model_rows.*, feed.cause as fault
             from ({variables["sql"]}) as model_rows
-            left join (select * from {self._with_faults("int_casemix__feed_stays")} as stays where cause is not null) as feed
+            left join (select * from {stays} as stays where cause is not null) as feed
                 on model_rows.encounter_id = feed.encounter_id
             where {within(resolved["period"])}
         )"""

@@ -109,7 +109,8 @@ def test_a_fault_in_some_months_leaves_the_others(consumer):
     assert rows.loc["all", "encounters"] == rows.drop("all")["encounters"].sum()
     years = consumer.rows("""
         select ratio_status from casemix__facility_mortality
-        where facility_id = 'deceased' and period_grain = 'year' and model_name = 'pooled_inpatient' order by period_start
+        where facility_id = 'deceased' and period_grain = 'year' and model_name = 'pooled_inpatient'
+        order by period_start
     """)
     assert years[:3] == [["ok"], ["ok"], ["deaths_stopped"]]
 

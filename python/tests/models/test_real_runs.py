@@ -37,6 +37,16 @@ def test_the_inpatient_models(tmp_path, data, stays, unknown, least_c):
         tmp_path, "select sum(observed) / sum(expected) as ratio from casemix__mortality_monthly group by model_name"
     )
     assert totals["ratio"].tolist() == pytest.approx([1, 1], abs=0.001)
+    if data == "sao_paulo":
+        large = query(
+            tmp_path,
+            """
+            select ratio from casemix__facility_mortality
+            where period_grain = 'all'
+                and facility_id in (select facility_id from casemix__encounters group by 1 having count(*) >= 400)
+        """,
+        )
+        assert large["ratio"].isna().mean() <= 0.05
     c = c_statistics(tmp_path)
     assert c["kp_inpatient", "apparent"] >= least_c
     assert c["pooled_inpatient", "split"] >= c["kp_inpatient", "split"] + 0.01

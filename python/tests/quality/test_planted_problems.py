@@ -137,9 +137,8 @@ def planted():
         plant(f"unsure-{number}", "diagnoses.secondaries_gone_missing", facility_id="Box", diagnoses=unsure)
         plant(f"late-{number}", "diagnoses.gone_missing", "diagnoses.no_diagnoses", facility_id="Yew", diagnoses=[])
     # The gate stops a build only if most facilities have errors.
-    for name in ("Oak", "Fir", "Box", "Yew"):
-        elective = {"facility_id": name, "admission_type": "newborn"}
-        plant(f"bad-sex-{name}", "encounters.unreadable_sex", sex="7", **elective)
+    for number in range(6):
+        plant(f"bad-sex-{number}", "encounters.unreadable_sex", sex="7", facility_id=f"Small {number}")
     return extract, expected
 
 
@@ -214,7 +213,7 @@ def test_the_gate_counts_each_stay_once_and_names_no_patient(damaged, rows):
     assert not errors.is_unique
     lines = damaged.message.splitlines()
     assert lines[0].startswith(f"{errors.nunique()} of {len(stays)} stays")
-    assert lines[1].startswith("encounters, 5 stays: sex is not one of")
+    assert lines[1].startswith("encounters, 8 stays: sex is not one of")
     assert len(lines) == 7
     assert not [stay for stay in stays if stay in damaged.message]
 
