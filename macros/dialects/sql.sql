@@ -95,6 +95,16 @@
 {% endmacro %}
 
 
+{# The first day of a date's year, quarter or month, as the column `grain` says. It is null for any other grain. #}
+{% macro start_of_period(grain, date) -%}
+    case {{ grain }}
+        {%- for name in ['year', 'quarter', 'month'] %}
+        when '{{ name }}' then {{ casemix.dialect_sql('period_start', name, date) }}
+        {%- endfor %}
+    end
+{%- endmacro %}
+
+
 {% macro date_as_number(date) -%}
     (extract(year from {{ date }}) * 10000 + extract(month from {{ date }}) * 100 + extract(day from {{ date }}))
 {%- endmacro %}

@@ -56,7 +56,7 @@
                 order by
                     case when scale = 'level' then -abs(value - typical) else value * (1 - 9 / trials) end
                     - 3 * sqrt({{ casemix.variance_of('value') }} / trials) desc,
-                    period_grain, period_start
+                    period_grain asc, period_start asc
             ) as place
         from ruled
     )

@@ -77,10 +77,8 @@
     weighed as (
         select
             *,
-            case
-                when far_from is null then 0
-                else {{ casemix.evidence_of_difference('value', 'trials', 'expected', 'expected_trials') }}
-            end as evidence,
+            case when far_from is not null then {{ casemix.evidence_of_difference('value', 'trials', 'expected', 'expected_trials') }} else 0 end
+                as evidence,
             max(case when among = 'deaths' then value / nullif(expected, 0) end) {{ of_measure }} as deaths_kept,
             max(case when among = 'survivors' then value / nullif(expected, 0) end) {{ of_measure }} as survivors_kept,
             max(case when among = 'deaths' then trials end) {{ of_measure }} as deaths

@@ -39,7 +39,9 @@
             union all
             {#- Real hospitals differ by far more than chance, so four expected deaths count as one trial. #}
             {%- set month = casemix.dialect_sql('period_start', 'month', 'feed_date') %}
-            select facility_id, {{ month }}, 'all', '', 'deaths', sum(stays), sum(expected), 4 * sum(expected), sum(observed), sum(expected)
+            select
+                facility_id, {{ month }} as month_start, 'all' as among, '' as case_mix, 'deaths' as measure, sum(days.stays) as stays,
+                sum(expected) as weight, 4 * sum(expected) as squares, sum(observed) as total, sum(expected) as effect
             from days
             group by facility_id, {{ month }}
         ),

@@ -81,15 +81,6 @@
 {% endmacro %}
 
 
-{% macro start_of_period(grain, date) -%}
-    case {{ grain }}
-        {%- for name in ['year', 'quarter', 'month'] %}
-        when '{{ name }}' then {{ casemix.dialect_sql('period_start', name, date) }}
-        {%- endfor %}
-    end
-{%- endmacro %}
-
-
 {# Whether a period lies wholly within the dates for which discharges are complete, and has no short month.
    The query must join int_casemix__model_totals as `totals`, and have join_short_periods(). #}
 {% macro is_complete(grain, period_start) -%}

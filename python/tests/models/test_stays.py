@@ -129,8 +129,9 @@ def test_a_new_years_day_is_a_placeholder_only_long_before_the_rest_of_its_stay(
         "admitted in 1801": "admitted_at",
         "admitted in 1950": "admitted_at",
         "dead since 2000": "death_date",
-        "expected to leave": "discharged_at",
-        "open until 2099": "discharged_at",
+        "expected to leave": "discharged_at died_in_hospital",
+        "open": "died_in_hospital",
+        "open until 2099": "discharged_at died_in_hospital",
     }
 
 
