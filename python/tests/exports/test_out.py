@@ -128,6 +128,6 @@ def test_a_run_prints_no_count_under_5(original, stays, tmp_path):
     few = pd.concat([stays.query("died_in_hospital")[:3], stays.query("not died_in_hospital")[:60]])
     few = few.astype({"age_years": str})
     few.iloc[-2:, few.columns.get_loc("age_years")] = "old"
-    output = run(few, tmp_path / "few", "--models", original)
+    output = run(few, tmp_path / "few", "--models", original, "--vars", "{casemix_max_unreadable_share: 0.1}")
     assert "error: encounters, under 5 stays" in output
     assert re.search(r"own +61 +under 5 +withheld", output), output
