@@ -1,6 +1,11 @@
-{# Each warehouse has one file here, which lists where its SQL differs from PostgreSQL's. #}
+{# Each warehouse has one file here, which lists where its SQL differs from PostgreSQL's. A build asks thousands of
+   times, and dispatch is slow, so the answer is kept as in query_rows(). #}
 {% macro dialect() %}
-    {{ return(adapter.dispatch('dialect', 'casemix')()) }}
+    {% set key = 'casemix_dialect_' ~ invocation_id %}
+    {% if key not in graph %}
+        {% do graph.update({key: adapter.dispatch('dialect', 'casemix')()}) %}
+    {% endif %}
+    {{ return(graph[key]) }}
 {% endmacro %}
 
 

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import settings
 
 from support.consumer import Consumer
+from support.jinja_cache import cache_templates
 
+cache_templates()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -28,6 +28,7 @@ class Macros:
             "return": _return,
             "var": lambda _name, default=None: default,
             "ref": lambda _package, name: name,
+            "graph": {},
             "modules": {"re": re},
             "exceptions": {"raise_compiler_error": _fail},
             "adapter": {

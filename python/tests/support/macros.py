@@ -15,7 +15,6 @@ class Macros(macros.Macros):
         self._context |= {
             "zip": zip,
             "execute": True,
-            "graph": {},
             "model": {"package_name": "casemix", "resource_type": "macro"},
             "run_query": self._run_query,
         }
