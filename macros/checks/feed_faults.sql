@@ -38,8 +38,9 @@
         {% set since = ', from {} to {}'.format((fault.first_month | string)[:7], (fault.last_month | string)[:7]) if fault.first_month else '' %}
         {# The stays less the deaths would give a small count of survivors. #}
         {% set stays = casemix.logged_count(fault.encounters) ~ ' stays and ' if fault.encounters - fault.deaths >= 5 else '' %}
-        {% do lines.append('{}{}: {}{} deaths are not counted ({}: {}). {} {}'.format(
-            fault.facility_id or 'Stays with no facility', since, stays, casemix.logged_count(fault.deaths),
+        {% set due = ', where about {:,.0f} were expected'.format(fault.expected) if fault.cause == 'deaths_stopped' and (fault.expected or 0) >= 5 else '' %}
+        {% do lines.append('{}{}: {}{} deaths are not counted{} ({}: {}). {} {}'.format(
+            fault.facility_id or 'Stays with no facility', since, stays, casemix.logged_count(fault.deaths), due,
             fault.cause, fault.main_measure, fault.description, fault.fix
         )) %}
     {% endfor %}

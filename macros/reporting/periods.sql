@@ -1,5 +1,5 @@
-{# The measures that can be summed again later. The query must have
-   int_casemix__placed_stays as `stays`, joined to `encounters`, and keep the rows for which is_reported(). #}
+{# The measures that can be summed again later. The query must have int_casemix__placed_stays as `stays`, joined to
+   `encounters`, and keep the rows for which is_reported(). #}
 {% macro additive_columns() -%}
     {%- set counted = 'case when stays.is_counted then {} else 0 end' -%}
     {%- set stayed = 'case when stays.is_counted and not coalesce(encounters.transferred_out, false) then {} else 0 end' -%}

@@ -47,6 +47,7 @@ models:
       - {name: last_month, data_type: date, description: The last. Months between the two may be sound.}
       - {name: encounters, data_type: bigint, description: The stays of the withheld months.}
       - {name: deaths, data_type: bigint, description: The deaths that are recorded among them.}
+      - {name: expected, data_type: *double, description: "The sum of their risks, which a fault in labs or codes distorts."}
       - {name: main_measure, data_type: string, description: The measure of casemix__feed_checks that shows it most.}
       - {name: description, data_type: string, description: The fault in plain words.}
       - {name: fix, data_type: string, description: What to do.}

@@ -8,7 +8,8 @@ with faults as (
         min(withheld.month_start) as first_month,
         max(withheld.month_start) as last_month,
         count(*) as encounters,
-        count(case when risks.has_event then 1 end) as deaths
+        count(case when risks.has_event then 1 end) as deaths,
+        sum(risks.predicted_risk) as expected
     from {{ ref('int_casemix__withheld_stays') }} as withheld
     inner join {{ ref('casemix__mortality_risk') }} as risks
         on withheld.model_name = risks.model_name and withheld.encounter_id = risks.encounter_id

@@ -37,8 +37,13 @@ def show_quality(project: Project) -> None:
     problems = [row for row in rows.itertuples() if row.severity in severities]
     absent = [row for row in rows.itertuples() if row.problem.startswith("absent_")]
 
-    is_clean = has_passed and not problems and not project.macro("feed_faults")
-    say("\nData quality" + (": no errors or warnings" if is_clean else ""), style="bold")
+    if has_passed and not problems:
+        say(
+            f"\nData quality: no {'other faults' if project.macro('feed_faults') else 'errors or warnings'}",
+            style="bold",
+        )
+    else:
+        say("\nData quality", style="bold")
     for row in problems[:MOST_PROBLEMS]:
         count, noun = (row.stay_count, "stay") if row.stay_count else (row.row_count, "row")
         size = f", {shown(count)} {noun}s" if count else ""
