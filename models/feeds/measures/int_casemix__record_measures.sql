@@ -4,7 +4,7 @@
 {% set categories = ['sex', 'race', 'admission_type', 'service'] %}
 {% set measures = {} %}
 {% for name in categories + [
-    'age_years', 'discharge_date', 'possible', 'distinct_stays', 'distinct_deaths', 'not_doubled', 'followed_up',
+    'age_years', 'discharge_date', 'possible', 'distinct_stays', 'not_doubled', 'followed_up',
     'coded', 'codes_whole', 'diagnosis_group', 'secondary_diagnoses', 'present_on_admission', 'procedures_linked',
     'laps_known',
 ] %}
@@ -54,11 +54,12 @@ stays as (
         contents.share_marked,
         damaged.in_diagnoses,
         damaged.in_procedures,
-        -- Without times of day, or dates and a diagnosis, stays are often alike by chance.
-        coalesce(not features.admitted_at_is_date and features.admitted_at is not null, false) or (
-            features.admitted_at < features.discharged_at and features.principal_code is not null
-            and feed.weight >= 0.01
-        ) as is_distinctive,
+        -- Stays are often alike by chance if many share their dates, or without a time of day or a diagnosis.
+        count(*) over (partition by feed.facility_id, features.admitted_at, features.discharged_at) <= case
+            when features.age_years is null then 0
+            when features.principal_code is not null and features.admitted_at < features.discharged_at then 30
+            when features.admitted_at is not null and not features.admitted_at_is_date then 4
+        end and feed.weight >= 0.01 as is_distinctive,
         count(*) over (
             partition by
                 feed.facility_id, features.admitted_at, features.discharged_at, features.sex, features.laps,
@@ -78,7 +79,9 @@ doubled_months as (
         month_start
     from stays
     group by facility_id, month_start
-    having count(*) >= 10 and max(mod(copies, 2)) = 0
+    having
+        max(mod(copies, 2)) = 0
+        and count(case when copies = 2 then 1 end) >= greatest(10, sum(1e0 / copies))
 ),
 
 {% set is_coded = 'stays.charlson_index is not null' %}
@@ -98,8 +101,7 @@ measured as (
         {{ casemix.one_if('stays.age_years is not null') }} as age_years,
         {{ casemix.one_if('stays.is_dated') }} as discharge_date,
         {{ casemix.one_if('not stays.is_impossible') }} as possible,
-        case when stays.is_distinctive and stays.among = 'survivors' then 1e0 / stays.copies end as distinct_stays,
-        case when stays.is_distinctive and stays.among = 'deaths' then 1e0 / stays.copies end as distinct_deaths,
+        case when stays.is_distinctive then 1e0 / stays.copies end as distinct_stays,
         {{ casemix.one_if('doubled_months.month_start is null') }} as not_doubled,
         {{ casemix.one_if('stays.follow_up_ends is not null') }} as followed_up,
         {{ casemix.one_if(is_coded) }} as coded,
