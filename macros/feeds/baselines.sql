@@ -19,6 +19,7 @@
 
 {# For each model, facility and measure of `months`, its rule and two baselines.
    own_value is that of the facility's best period, allowing for chance, since a fault may fill most of its months.
+   That period has a fifth of its stays or more: an epidemic, or a last month of only long stays, is no yardstick.
    fitted_value is what the model `stored`, where the data as a whole are far from that and so no peer can be trusted. #}
 {% macro baselines(months, stored) %}
     with periods as (
@@ -41,6 +42,7 @@
             rules.{{ name }},
             {%- endfor %}
             networks.network_value,
+            max(periods.stays) over (partition by periods.model_name, periods.facility_id, periods.among, periods.measure) as all_stays,
             coalesce(rules.typical, networks.network_value) as typical
         from periods
         inner join {{ ref('casemix', 'int_casemix__feed_rules') }} as rules on periods.measure = rules.measure
@@ -59,6 +61,7 @@
                     period_grain asc, period_start asc
             ) as place
         from ruled
+        where 5 * stays >= all_stays
     )
 
     select

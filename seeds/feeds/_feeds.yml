@@ -42,4 +42,7 @@ seeds:
       - {name: typical, description: Its usual size.}
       - {name: unit, description: The SI unit of that.}
       - {name: tolerance, description: "The factor by which case mix may move its geometric mean, short of a wrong unit."}
-      - {name: habit_tolerance, description: "The factor by which habit may put the odds of ordering it below the peers'."}
+      - name: habit_tolerance
+        description: >
+          The factor by which habit may put the odds of ordering it below the peers'. Against a facility's own months it
+          is four fifths of that.

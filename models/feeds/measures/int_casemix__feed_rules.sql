@@ -37,6 +37,6 @@ select
     typical,
     evidence as evidence_needed,
     description,
-    coalesce(test_tolerance, nullif(own_tolerance, 0)) as own_tolerance,
+    coalesce(test_tolerance, 0.8 * habit_tolerance, nullif(own_tolerance, 0)) as own_tolerance,
     coalesce(test_tolerance, habit_tolerance, peer_tolerance) as peer_tolerance
 from measures

@@ -9,11 +9,14 @@ from support.feeds import RATIOS
 pytestmark = needs_shared_data
 
 
+def real_tables():
+    folder = SHARED_DATA / "physionet_icu/contract"
+    return {name: pd.read_parquet(folder / f"{name}.parquet") for name in ("encounters", "labs")}
+
+
 @pytest.fixture(scope="module")
 def statuses(new_consumer):
-    stays, labs = (
-        pd.read_parquet(SHARED_DATA / f"physionet_icu/contract/{name}.parquet") for name in ("encounters", "labs")
-    )
+    stays, labs = real_tables().values()
     names = ["sound", "also-sound", "by-service", "by-service", "urea", "gases", "half", "blank-events"]
     stays["facility_id"] = [names[number % len(names)] for number in range(len(stays))]
     stays["facility_id"] = stays["facility_id"].mask(stays["facility_id"] == "by-service", stays["service"])
@@ -52,3 +55,9 @@ def test_faults_are_found_and_a_surgical_case_mix_is_none(statuses):
 
 def test_a_model_is_checked_for_its_own_outcome_and_no_input_that_it_does_not_use(statuses):
     assert statuses["without_labs"] == {"blank-events": "outcomes_missing"}
+
+
+def test_a_last_month_of_long_stays_is_no_yardstick_for_a_lone_hospital(new_consumer):
+    consumer = new_consumer("duckdb", real_tables(), casemix_lab_hours_after=24)
+    assert consumer.casemix("fit", "kp_inpatient").status == 0
+    assert consumer.build(*RATIOS).rows("from casemix__feed_faults") == []
