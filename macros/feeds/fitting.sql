@@ -9,19 +9,18 @@
 {% endmacro %}
 
 
-{# `rows`, which have a facility_id and a month_start, with the `cause` for which a fit of `spec` leaves them out, or null. #}
-{% macro with_faults(spec, rows) -%}
+{# The cause for which a fit of `spec` leaves out a row with this facility_id and `date`, or null.
+   It is no join, since PostgreSQL would expect so few rows to remain that it would compare each with every other. #}
+{% macro fault_at(spec, date) -%}
     {%- set keys = {} %}
     {%- for month in casemix.months_to_leave_out(spec) %}
-        {%- do keys.setdefault(month.cause, []).append((month.month_start | string)[:10] ~ month.facility_id) %}
-    {%- endfor -%}
-    (
-        select *, case
-            {%- for cause, months in keys | dictsort %}
-            when {{ casemix.cast_to('text', 'month_start') }} || facility_id in ({{ casemix.literals(months | sort) }}) then '{{ cause }}'
-            {%- endfor %}
-            when false then ''
-        end as cause
-        from {{ rows }} as feed_rows
-    )
+        {%- do keys.setdefault(month.cause, []).append((month.month_start | string)[:7] ~ month.facility_id) %}
+    {%- endfor %}
+    {%- set month = 'substr(' ~ casemix.cast_to('text', 'coalesce(' ~ date ~ ', ' ~ casemix.no_date() ~ ')') ~ ', 1, 7)' -%}
+    case
+        {%- for cause, months in keys | dictsort %}
+        when {{ month }} || coalesce(facility_id, '') in ({{ casemix.literals(months | sort) }}) then '{{ cause }}'
+        {%- endfor %}
+        when false then ''
+    end
 {%- endmacro %}

@@ -132,3 +132,9 @@
         coalesce(extract(year from coalesce({{ stays }}.admitted_at, {{ stays }}.discharged_at)), 0) - {{ stays }}.age_years
     ))
 {%- endmacro %}
+
+
+{# The day that places a stay in its facility's feed. #}
+{% macro feed_date(stays) -%}
+    cast(coalesce({{ stays }}.discharged_at, {{ stays }}.admitted_at) as date)
+{%- endmacro %}

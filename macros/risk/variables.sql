@@ -46,6 +46,7 @@
             facility_id,
             diagnosis_group,
             {{ grain.date }} as row_date,
+            {{ casemix.feed_date('features') }} as feed_date,
             {%- for expression, alias in context.aliases.items() %}
             {{ expression }} as {{ alias }},
             {%- endfor %}

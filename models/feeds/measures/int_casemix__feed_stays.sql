@@ -10,7 +10,7 @@ stays as (
     select
         features.encounter_id,
         coalesce(features.facility_id, '') as facility_id,
-        coalesce(features.discharge_date, cast(features.admitted_at as date), {{ casemix.no_date() }}) as feed_date,
+        coalesce({{ casemix.feed_date('features') }}, {{ casemix.no_date() }}) as feed_date,
         coalesce(features.diagnosis_group, '') as diagnosis_group,
         coalesce(features.body_system, '') || ' ' || coalesce(features.service, '') as specialty,
         features.is_emergent,

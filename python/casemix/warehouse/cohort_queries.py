@@ -14,17 +14,19 @@ class CohortQueries:
         variables = project.macro("model_variables", spec=resolved)
         self.steps: list[dict[str, Any]] = variables["steps"]
         self.terms: list[dict[str, Any]] = [term for step in self.steps for term in step["terms"]]
-        stays = self._with_faults("int_casemix__feed_stays")
+        # Step 1 says who is in the cohort. A base, if there is one, is step 0.
         self._in_period = f"""(
-            select model_rows.*, feed.cause as fault
+            select
+                *,
+                case
+                    when status_1 <> 'scored' then status_1
+                    when observed is null then 'unknown_outcome'
+                    else coalesce({project.macro("fault_at", spec=resolved, date="feed_date")}, status_1)
+                end as cohort_status
             from ({variables["sql"]}) as model_rows
-            left join (select * from {stays} as stays where cause is not null) as feed
-                on model_rows.encounter_id = feed.encounter_id
             where {within(resolved["period"])}
         )"""
-        # Step 1 says who is in the cohort. A base, if there is one, is step 0.
-        is_in_cohort = "status_1 = 'scored' and observed is not null and fault is null"
-        self._cohort = f"(select * from {self._in_period} as in_period where {is_in_cohort})"
+        self._cohort = f"(select * from {self._in_period} as in_period where cohort_status = 'scored')"
 
     @property
     def aliases(self) -> dict[str, str]:
@@ -38,18 +40,9 @@ class CohortQueries:
 
     def flow(self) -> str:
         return f"""
-            select status, count(*) as row_count, count(case when observed = 1 then 1 end) as events
-            from (
-                select
-                    observed,
-                    case
-                        when status_1 <> 'scored' then status_1
-                        when observed is null then 'unknown_outcome'
-                        else coalesce(fault, status_1)
-                    end as status
-                from {self._in_period} as in_period
-            ) as statuses
-            group by status
+            select cohort_status as status, count(*) as row_count, count(case when observed = 1 then 1 end) as events
+            from {self._in_period} as in_period
+            group by cohort_status
         """
 
     def values(self, term: dict[str, Any]) -> str:
@@ -89,16 +82,14 @@ class CohortQueries:
         """Each measure over the sound months of the period, where enough stays have it."""
         first = self._resolved["period"]["from"]
         months = within(self._resolved["period"] | {"from": first and f"{str(first)[:7]}-01"}, "month_start")
+        fault = self._project.macro("fault_at", spec=self._resolved, date="month_start")
         return f"""
             select measure, among, sum(total) / sum(weight) as value
-            from {self._with_faults("int_casemix__input_measures")} as measures
-            where cause is null and {months} and measure in {self._project.macro("measures_of", spec=self._resolved)}
+            from {self._project.relation("int_casemix__input_measures")} as measures
+            where {fault} is null and {months} and measure in {self._project.macro("measures_of", spec=self._resolved)}
             group by measure, among
             having sum(stays) >= 200
         """
-
-    def _with_faults(self, model: str) -> str:
-        return self._project.macro("with_faults", spec=self._resolved, rows=self._project.relation(model))
 
     def _positions(self) -> str:
         """Numbers the rows and patients by hashes, which sort alike under every warehouse's collation.
