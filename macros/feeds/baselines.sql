@@ -1,19 +1,23 @@
-{# The sums of the measures in `months` for each period of one grain, with their `value` and the number of equal
+{# The sums of the measures in `months` for each period of the `grains`, with their `value` and the number of equal
    `trials` that would give a mean as precise. A count varies about three times as much as a Poisson count. #}
-{% macro pooled_measures(months, grain) %}
-    {%- set start = casemix.no_date() if grain == 'all' else casemix.dialect_sql('period_start', grain, 'month_start') %}
+{% macro pooled_measures(months, grains) %}
     select
-        model_name, facility_id, among, measure,
-        {{ casemix.cast_to('text', casemix.literal(grain)) }} as period_grain,
-        {{ start }} as period_start,
+        model_name, facility_id, among, measure, period_grain, period_start,
+        sum(weight) as all_weight,
         sum(stays) as stays,
         sum(total) / sum(weight) as value,
         sum(weight) * sum(weight) / sum(squares) / case when measure = 'secondary_diagnoses' then 3 else 1 end as trials,
         sum(effect) / sum(weight) as effect,
         sum(peer_total) / sum(weight) as peer_value,
         max(peer_trials) as peer_trials
-    from {{ months }} as months
-    group by model_name, facility_id, among, measure{{ ', ' ~ start if grain != 'all' }}
+    from (
+        select
+            months.*, grains.period_grain,
+            coalesce({{ casemix.start_of_period('grains.period_grain', 'months.month_start') }}, {{ casemix.no_date() }}) as period_start
+        from {{ months }} as months
+        cross join ({{ casemix.constant_rows({'period_grain': 'text'}, grains | batch(1) | list) }}) as grains
+    ) as placed
+    group by model_name, facility_id, among, measure, period_grain, period_start
 {% endmacro %}
 
 
@@ -22,17 +26,10 @@
    That period has a fifth of its stays or more: an epidemic, or a last month of only long stays, is no yardstick.
    fitted_value is what the model `stored`, where the data as a whole are far from that and so no peer can be trusted. #}
 {% macro baselines(months, stored) %}
+    {%- set of_network = 'over (partition by model_name, among, measure)' %}
     with periods as (
-        {%- for grain in ['month', 'quarter', 'year', 'all'] %}
-        select * from ({{ casemix.pooled_measures(months, grain) }}) as pooled
-        {{ 'union all' if not loop.last }}
-        {%- endfor %}
-    ),
-
-    networks as (
-        select model_name, among, measure, sum(total) / sum(weight) as network_value
-        from {{ months }} as months
-        group by model_name, among, measure
+        select *, sum(value * all_weight) {{ of_network }} / sum(all_weight) {{ of_network }} as network_value
+        from ({{ casemix.pooled_measures(months, ['month', 'quarter', 'year', 'all']) }}) as pooled
     ),
 
     ruled as (
@@ -41,13 +38,10 @@
             {%- for name in ['scale', 'cause', 'baseline', 'own_tolerance', 'peer_tolerance', 'evidence_needed'] %}
             rules.{{ name }},
             {%- endfor %}
-            networks.network_value,
             max(periods.stays) over (partition by periods.model_name, periods.facility_id, periods.among, periods.measure) as all_stays,
-            coalesce(rules.typical, networks.network_value) as typical
+            coalesce(rules.typical, periods.network_value) as typical
         from periods
         inner join {{ ref('casemix', 'int_casemix__feed_rules') }} as rules on periods.measure = rules.measure
-        inner join networks
-            on periods.model_name = networks.model_name and periods.among = networks.among and periods.measure = networks.measure
     ),
 
     ranked as (

@@ -9,7 +9,7 @@
 
     {%- for grain in grains %},
 
-    by_{{ grain }} as ({{ casemix._judged('(' ~ casemix.pooled_measures('left_for_' ~ grain, grain) ~ ')') }})
+    by_{{ grain }} as ({{ casemix._judged('(' ~ casemix.pooled_measures('left_for_' ~ grain, [grain]) ~ ')') }})
     {%- if not loop.last %},
 
     left_for_{{ loop.nextitem }} as (

@@ -1,10 +1,10 @@
-{# The months that a fit of `spec` must leave out: rows of facility_id, month_start and cause. #}
+{# The months that a fit of `spec` must leave out, by the measures of its inputs: facility_id, month_start and cause. #}
 {% macro months_to_leave_out(spec) %}
-    {% set rows %}(
-        select encounter_id, status_1 as status, observed, {{ casemix.cast_to('double', 'null') }} as predicted_risk
-        from ({{ casemix.model_variables(dict(spec, knots={})).sql }}) as model_rows
+    {% set measures %}(
+        select 'unfitted' as model_name, * from {{ ref('casemix', 'int_casemix__input_measures') }}
+        where measure in {{ casemix.measures_of(spec, before_fit=true) }}
     ){% endset %}
-    {% set checks = casemix.feed_checks('(' ~ casemix.model_measures(spec, rows) ~ ')') %}
+    {% set checks = casemix.feed_checks(measures) %}
     {{ return(casemix.query_rows(casemix.withheld_months('(' ~ checks ~ ')'))) }}
 {% endmacro %}
 

@@ -1,5 +1,5 @@
 {# The measures of one model: those of the inputs that its `spec` depends on, and those of its own `rows`
-   (encounter_id, status, observed, predicted_risk). Before a fit there is no predicted risk, and the crude one serves. #}
+   (encounter_id, status, observed, predicted_risk). #}
 {% macro model_measures(spec, rows) %}
     select * from (
         with stays as (
@@ -9,16 +9,11 @@
             where {{ casemix.is_in_population('model_rows.status') }}
         ),
 
-        counted_days as (
-            select facility_id, feed_date, count(*) as stays, sum(observed) as observed, sum(predicted_risk) as predicted, sum(crude_risk) as crude
+        days as (
+            select facility_id, feed_date, count(*) as stays, sum(observed) as observed, sum(predicted_risk) + 1e-9 as expected
             from stays
             where status = 'scored' and observed is not null
             group by facility_id, feed_date
-        ),
-
-        days as (
-            select *, coalesce(predicted, crude * (sum(observed) over () + 0.5) / sum(crude) over ()) + 1e-9 as expected
-            from counted_days
         ),
 
         own_measures as (
@@ -60,13 +55,14 @@
 
 
 {# The measures of the inputs that a spec's variables and outcome are made from. "table.*" is any of a table. #}
-{% macro measures_of(spec) %}
+{% macro measures_of(spec, before_fit=false) %}
     {% set inputs = spec.depends_on.inputs.items() | selectattr('1', 'eq', 'present') | map('first') | list %}
     {% if 'column' in spec.outcome %}
-        {% do inputs.append('encounters.' ~ spec.outcome.column) %}
+        {% do inputs.extend(['encounters.' ~ spec.outcome.column, 'passthrough.' ~ spec.outcome.column, 'outcome.' ~ spec.outcome.column]) %}
     {% else %}
         {% do inputs.extend(['encounters.died_in_hospital', 'encounters.death_date', 'encounters.followed_until']) %}
     {% endif %}
+    {% do inputs.append('fit.died_in_hospital') if before_fit and 'encounters.died_in_hospital' in inputs %}
     {% for name in inputs | list %}
         {% do inputs.append(name.split('.')[0] ~ '.*') %}
     {% endfor %}

@@ -8,7 +8,10 @@ seeds:
         description: >
           The measure. measured and level stand for one of each for every lab test, and passed_through for one for every
           passed-through column.
-      - {name: input, description: "It applies to the models that depend on this input. table.* is any of a table."}
+      - name: input
+        description: >
+          It applies to the models that depend on this input. table.* is any of a table, outcome.x is the outcome x, and
+          fit.x applies only before a fit.
       - name: scale
         description: >
           share, count (a mean number), level (a mean log), or counted: a share of stays, of which the rest are left out.

@@ -15,7 +15,9 @@ with days as (
 ),
 
 all_measures as (
-    -- The crude risks are too crude to say that a facility with no deaths should have some.
+    -- Only a fit, which has no better risks, trusts the crude ones to say that a facility should have had deaths.
+    select * from ({{ casemix.spells_without_deaths('days', 'deaths_before_fit', prior=10) }}) as spells
+    union all
     select * from ({{ casemix.spells_without_deaths('days', 'deaths_in_hospital', prior=0) }}) as spells
     {% for subject in ['record', 'lab', 'volume', 'facility_id'] %}
         union all

@@ -30,6 +30,7 @@ stays as (
     select
         feed.*,
         features.discharge_date is not null as is_dated,
+        count(features.discharge_date) over (partition by feed.facility_id) > 0 as facility_has_dates,
         features.died_in_hospital,
         features.unreadable_columns,
         features.is_impossible,
@@ -99,7 +100,7 @@ measured as (
             stays.passed_{{ loop.index }},
         {% endfor %}
         {{ casemix.one_if('stays.age_years is not null') }} as age_years,
-        {{ casemix.one_if('stays.is_dated') }} as discharge_date,
+        {{ casemix.one_if('stays.is_dated', 'stays.facility_has_dates') }} as discharge_date,
         {{ casemix.one_if('not stays.is_impossible') }} as possible,
         case when stays.is_distinctive then 1e0 / stays.copies end as distinct_stays,
         {{ casemix.one_if('doubled_months.month_start is null') }} as not_doubled,
@@ -111,7 +112,8 @@ measured as (
         case when {{ is_coded }} then stays.share_marked end as present_on_admission,
         {{ casemix.one_if('coalesce(stays.in_procedures, 0) = 0') }} as procedures_linked,
         {{ casemix.one_if('stays.laps is not null') }} as laps_known,
-        {{ casemix.one_if('stays.died_in_hospital is not null') }} as outcome_known,
+        {{ casemix.one_if('stays.died_in_hospital is not null', casemix.is_present('encounters.died_in_hospital')) }}
+            as outcome_known,
         {{ casemix.one_if('not ' ~ casemix.is_unreadable('stays', ['death_date'])) }} as death_date_readable,
         {{ casemix.one_if('not coalesce(stays.died_that_day, false)', 'not stays.died_in_hospital') }} as left_alive,
         {{ casemix.one_if('stays.died_soon', 'stays.is_followed and not stays.died_in_hospital') }}
