@@ -1,6 +1,7 @@
 {# A plain timestamp is an instant in the session's zone, where a day may have 23 hours. timestamp_ntz needs Spark 3.4.
    The default metastore, Derby, refuses a view of more than 32,700 characters. #}
 {% macro spark__dialect() %}
+    {# The feed checks have more steps than the analyzer resolves in its default of 100 rounds. #}
     {% set default = casemix.default__dialect() %}
     {{ return(dict(
         default,
@@ -21,7 +22,7 @@
         add_days='date_add(cast({0} as date), cast({1} as integer))',
         days_between='datediff(cast({1} as date), cast({0} as date))',
         period_start="trunc(cast({1} as date), '{0}')",
-        before_model='',
+        before_model='set spark.sql.analyzer.maxIterations = 500',
         gather_statistics='',
     )) }}
 {% endmacro %}

@@ -5,6 +5,7 @@
         where measure in {{ casemix.measures_of(spec, before_fit=true) }}
     ){% endset %}
     {% set checks = casemix.feed_checks(measures) %}
+    {% do run_query(casemix.dialect().before_model) if casemix.dialect().before_model %}
     {{ return(casemix.query_rows(casemix.withheld_months('(' ~ checks ~ ')'))) }}
 {% endmacro %}
 
