@@ -1,8 +1,10 @@
 {# The months that a fit of `spec` must leave out, by the measures of its inputs: facility_id, month_start and cause. #}
 {% macro months_to_leave_out(spec) %}
+    {# Listed by name, the measures of most models give the same query, which then runs once. #}
+    {% set names = casemix.query_rows('select measure from ' ~ casemix.measures_of(spec, before_fit=true) ~ ' as measures') %}
     {% set measures %}(
         select 'unfitted' as model_name, * from {{ ref('casemix', 'int_casemix__input_measures') }}
-        where measure in {{ casemix.measures_of(spec, before_fit=true) }}
+        where measure in ({{ casemix.literals(names | map(attribute='measure') | sort) }})
     ){% endset %}
     {% set checks = casemix.feed_checks(measures) %}
     {% do run_query(casemix.dialect().before_model) if casemix.dialect().before_model %}

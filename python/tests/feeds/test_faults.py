@@ -3,7 +3,7 @@
 import pytest
 
 from casemix.errors import CasemixError
-from support.feeds import Hospital, fitted_consumer, later, load, network, ratios, times, unexplained_moves
+from support.feeds import RATIOS, Hospital, fitted_consumer, later, load, network, ratios, times, unexplained_moves
 
 pytestmark = pytest.mark.slow_on_postgres
 
@@ -180,13 +180,13 @@ def test_a_fault_fails_the_build_only_when_asked(consumer):
 
 
 @pytest.mark.slow
-def test_a_fit_leaves_broken_feeds_out(consumer):
-    """This refits the shared project, so it comes last."""
+def test_a_fit_leaves_broken_feeds_out(new_consumer):
+    consumer = load(fitted_consumer(new_consumer, "duckdb", CONTROLS), NETWORK).build(*RATIOS)
     before = ratios(consumer)
     result = consumer.casemix("fit", "pooled_inpatient")
     assert result.status == 0, result.output
     assert "It leaves out months of broken feeds: bad-labs-cut (labs_missing)" in result.output
-    rows = ratios(consumer.build())
+    rows = ratios(consumer.build(*RATIOS))
     for name, (_, cause) in FAULTS.items():
         assert set(rows.loc[name, "ratio_status"]) - {"ok", "no_stays_counted"} == {cause}, name
     assert rows.loc[("control-0", "all"), "ratio"] == pytest.approx(before.loc[("control-0", "all"), "ratio"], rel=0.1)
