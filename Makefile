@@ -11,7 +11,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -m "not slow" --numprocesses auto --dist loadscope
 
 test-slow: .venv/installed-slow
-	$(BIN)/pytest -m slow --numprocesses 2 --dist loadscope
+	$(BIN)/pytest -m slow --numprocesses 2 --dist loadscope --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -16,6 +16,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("slow_on_postgres") and "[postgres" in item.name:
             item.add_marker("slow")
+    # The longest module goes first, so that the other worker is not left idle at the end.
+    items.sort(key=lambda item: "test_warehouses.py" not in item.nodeid)
 
 
 @pytest.fixture(scope="module", params=os.environ.get("CASEMIX_TEST_WAREHOUSES", "duckdb,postgres").split(","))
