@@ -85,22 +85,54 @@ tests as (
     group by bands.measure
 ),
 
-every_test as (
+-- Every cell has every test. This is a union and not a join, which PostgreSQL would make on the test alone.
+{% set keys = 'facility_id, month_start, among, case_mix, test' %}
+{% set levels = ['level_stays', 'level_weight', 'level_squares', 'level_total'] %}
+parts as (
     select
         cells.*,
-        tests.*,
-        coalesce(tested.weight, 0) as tested_weight,
-        tested.level_stays,
-        tested.level_weight,
-        tested.level_squares,
-        tested.level_total,
-        {{ casemix.share_of_expected('cells') }} as reach
+        tests.test,
+        {% for name in levels %}
+            0 as {{ name }},
+        {% endfor %}
+        0 as tested_weight
     from cells
     cross join tests
-    left join tested
-        on
-            cells.facility_id = tested.facility_id and cells.month_start = tested.month_start
-            and cells.among = tested.among and cells.case_mix = tested.case_mix and tests.test = tested.test
+    union all
+    select
+        facility_id,
+        month_start,
+        among,
+        case_mix,
+        0 as stays,
+        0 as weight,
+        0 as squares,
+        test,
+        {% for name in levels %}
+            {{ name }},
+        {% endfor %}
+        weight as tested_weight
+    from tested
+),
+
+sums as (
+    select
+        {% for name in ['stays', 'weight', 'squares', 'tested_weight'] + levels %}
+            sum({{ name }}) as {{ name }},
+        {% endfor %}
+        {{ keys }}
+    from parts
+    group by {{ keys }}
+),
+
+every_test as (
+    select
+        sums.*,
+        tests.effect_of_loss,
+        tests.effect_of_unit,
+        {{ casemix.share_of_expected('sums') }} as reach
+    from sums
+    inner join tests on sums.test = tests.test
 )
 
 select
