@@ -34,6 +34,8 @@ models:
         +tags: casemix_scores
       verdicts:
         +tags: casemix_risk
+    ratio_checks:
+      +tags: casemix_risk
     reporting:
       +tags: casemix_reporting
       casemix__facility_mortality: &by_facility
@@ -56,6 +58,7 @@ seeds:
           points: &double "{{ {'postgres': 'float8', 'redshift': 'float8', 'bigquery': 'float64'}.get(target.type, 'double') }}"
           count_principal: *text
           count_complications: *text
+    course: *code_list
     infarction: *code_list
     pediatric: *code_list
     procedures: *code_list

@@ -8,6 +8,7 @@
         'labs': none,
         'surgeries': none,
         'vitals': none,
+        'facilities': none,
         'preset': none,
         'preset_schema': none,
         'patient_schema': none,
@@ -71,7 +72,7 @@
     {% do casemix.require_kind(value, false if name == 'count_principal' else default, 'casemix_' ~ name) %}
     {% if name.endswith('_complete_through') and value %}
         {% do casemix._require_date(value | string, 'casemix_' ~ name) %}
-    {% elif value is string and name in ['encounters', 'diagnoses', 'procedures', 'labs', 'surgeries', 'vitals'] %}
+    {% elif value is string and name in ['encounters', 'diagnoses', 'procedures', 'labs', 'surgeries', 'vitals', 'facilities'] %}
         {% do casemix._require_ref(value | trim, 'casemix_' ~ name) %}
     {% elif value is string and name in ['code_sets', 'point_bands', 'imported_ccsr', 'fitted_models', 'validations'] %}
         {% do casemix._require_ref(value | trim, 'casemix_' ~ name) %}

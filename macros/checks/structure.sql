@@ -16,7 +16,7 @@
         {% if has_rows %}
             {% do casemix.check_value_maps(table, source) %}
         {% endif %}
-        {% if has_rows and table in ['encounters', 'surgeries'] %}
+        {% if has_rows and table in ['encounters', 'surgeries', 'facilities'] %}
             {% do casemix.require_one_row_each(table, source, read[table]) %}
         {% elif has_rows and table == 'diagnoses' %}
             {% do casemix.require_principal(source) %}

@@ -110,6 +110,14 @@
                 'diastolic': number,
             },
         },
+        'facilities': {
+            'required': [['facility_id']],
+            'columns': {
+                'facility_id': id,
+                'facility_name': id,
+                'peer_group': id,
+            },
+        },
         'code_sets': {
             'required': [['code_set'], ['code_system'], ['prefix']],
             'columns': {

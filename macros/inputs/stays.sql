@@ -36,17 +36,21 @@
 {% endmacro %}
 
 
+{# What the spellings of one facility share. Between digits a separator may tell two apart: 1-11 is not 11-1. #}
+{% macro facility_key(spelling) %}
+    {% set marks = "[-_.,'’ \u00a0]+" %}
+    {{ return(casemix.rewritten('lower(' ~ spelling ~ ')', [['([a-z])' ~ marks, '$1'], [marks ~ '([a-z])', '$1'], ['^0+([0-9]+)$', '$1']])) }}
+{% endmacro %}
+
+
 {# Each `spelling` of a facility, with the commonest one of that facility as `facility_id`.
    Where it `dates_discharges`, a stay without a discharge has not ended. That is not so if none of its many
    survivors has one, or if its dead lack one too: then the dates are lost, and leaving out the living would accuse it. #}
 {% macro _facilities(stays) %}
-    {#- Between digits a separator may tell two facilities apart: 1-11 is not 11-1. #}
-    {%- set marks = "[-_.,'’ \u00a0]+" %}
-    {%- set name = casemix.rewritten('lower(spelling)', [['([a-z])' ~ marks, '$1'], [marks ~ '([a-z])', '$1'], ['^0+([0-9]+)$', '$1']]) %}
     select
         spelling,
         first_value(spelling) over (
-            partition by {{ name }}
+            partition by {{ casemix.facility_key('spelling') }}
             order by stays desc, case when spelling in (upper(spelling), lower(spelling)) then 2 else 1 end, {{ casemix.dialect_sql('md5', 'spelling') }}
             rows unbounded preceding
         ) as facility_id,

@@ -34,7 +34,7 @@
 
 {% macro published_codes() -%}
     (
-        {%- for subject in ['comorbidity', 'pediatric', 'infarction', 'surgery'] %}
+        {%- for subject in ['comorbidity', 'pediatric', 'infarction', 'surgery', 'course'] %}
         select code_set, code_system, prefix, category, source from {{ casemix.lookup_table('casemix_' ~ subject ~ '_codes') }}
         {{ 'union all' if not loop.last }}
         {%- endfor %}

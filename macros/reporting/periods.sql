@@ -1,12 +1,13 @@
 {# The measures that can be summed again later. The query must have int_casemix__placed_stays as `stays`, joined to
    `encounters`, and keep the rows for which is_reported(). #}
 {% macro additive_columns() -%}
-    {%- set counted = 'case when stays.is_counted then {} else 0 end' -%}
     {%- set stayed = 'case when stays.is_counted and not coalesce(encounters.transferred_out, false) then {} else 0 end' -%}
     {%- set at_least = 'case when stays.is_at_least then {} else 0 end' -%}
     {{ casemix.counted_columns() }},
-    sum({{ counted.format('stays.predicted_risk * (1 - stays.predicted_risk)') }}) as variance,
-    {{ casemix.whole_sum('case when stays.is_counted then case encounters.transferred_out when true then 1 when false then 0 end end') }} as transfers,
+    {{ casemix.unfollowed_columns() }},
+    {{ casemix.whole_sum(
+        'case when stays.is_unfollowed then 1 when stays.is_counted then case encounters.transferred_out when true then 1 when false then 0 end end'
+    ) }} as transfers,
     {{ casemix.whole_sum(stayed.format('stays.observed')) }} as observed_without_transfers,
     sum({{ stayed.format('stays.predicted_risk') }}) as expected_without_transfers,
     {{ casemix.whole_sum(at_least.format('stays.observed')) }} as observed_at_least,
@@ -26,8 +27,16 @@
 {%- endmacro %}
 
 
+{# Those that unseen_deaths() needs as well. #}
+{% macro unfollowed_columns() -%}
+    sum(case when stays.is_counted then stays.predicted_risk * (1 - stays.predicted_risk) else 0 end) as variance,
+    count(case when stays.is_unfollowed then 1 end) as unfollowed_transfers,
+    sum(case when stays.is_unfollowed then stays.predicted_risk else 0 end) as expected_unfollowed
+{%- endmacro %}
+
+
 {% macro is_reported() -%}
-    (stays.is_counted or stays.is_withheld or stays.has_event)
+    (stays.is_counted or stays.is_withheld or stays.has_event or stays.is_unfollowed)
 {%- endmacro %}
 
 

@@ -44,6 +44,9 @@
 {%- endmacro %}
 
 
+{% macro rounded_ratio(ratio) %}{{ return('floor(' ~ ratio ~ ' * 100 + 0.5) / 100') }}{% endmacro %}
+
+
 {# The rows of one of the package's models that belong to the model which the report leads with. #}
 {% macro of_lead_model(name) -%}
     select * from {{ ref('casemix', name) }}

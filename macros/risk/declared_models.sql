@@ -52,6 +52,15 @@
         {{ return('its outcome needs ' ~ outcome_lacks | join(' and ') ~ ', which the inputs lack.') }}
     {% elif spec.outcome is mapping and built_with.setting.deaths_complete_through == 'false' and 'encounters.followed_until' not in present %}
         {{ return('without follow-up only the dead would have an outcome: add followed_until, or set casemix_deaths_complete_through.') }}
+    {% elif spec.outcome == 'died_in_hospital' and spec.min_events is number and casemix._deaths_in_hospital() < spec.min_events %}
+        {{ return('it needs ' ~ spec.min_events ~ ' deaths, and the inputs have fewer. Add earlier years, or borrow the model of a network.') }}
     {% endif %}
     {{ return('it has not been fitted: see `casemix fit`.') }}
+{% endmacro %}
+
+
+{% macro _deaths_in_hospital() %}
+    {% set encounters = ref('casemix', 'casemix__encounters') %}
+    {% set query = 'select count(*) as deaths from ' ~ encounters ~ ' as stays where died_in_hospital' %}
+    {{ return(casemix.query_rows_if_built(encounters, query) | sum(attribute='deaths')) }}
 {% endmacro %}

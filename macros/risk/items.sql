@@ -123,7 +123,7 @@
     {%- for name in [
         'stg_casemix__diagnoses', 'stg_casemix__procedures', 'stg_casemix__labs', 'casemix__encounters',
         'int_casemix__index_procedures', 'int_casemix__surgery_procedures', 'int_casemix__lab_findings',
-        'casemix_lab_tests', 'casemix_lab_units', 'casemix_pimr_points',
+        'int_casemix__chronic_indices', 'casemix_lab_tests', 'casemix_lab_units', 'casemix_pimr_points',
     ] %}
         {%- do ref('casemix', name) %}
     {%- endfor %}

@@ -122,15 +122,15 @@
 {%- endmacro %}
 
 
-{# Each reported step's risk for every row, under every active model of one grain. #}
-{% macro risk_rows(grain) %}
+{# Each reported step's risk for every row, under each of the fitted `models` that is of this grain. #}
+{% macro risk_rows(grain, models) %}
     {%- do casemix.depend_on_model_inputs() %}
     {{ casemix.constant_rows({
         'row_key': 'text', 'encounter_id': 'text', 'model_name': 'text', 'model_version': 'text', 'step': 'integer',
         'stratum': 'text', 'predicted_risk': 'double', 'observed': 'integer', 'status': 'text', 'points': 'double',
         'facility_id': 'text', 'diagnosis_group': 'text', 'row_date': 'date', 'has_event': 'boolean',
     }) }}
-    {%- for fitted in casemix.active_models() if fitted.spec.grain == grain %}
+    {%- for fitted in models if fitted.spec.grain == grain %}
     {%- set scoring = casemix.scoring(fitted) %}
     union all
     select * from (

@@ -9,11 +9,17 @@
 
 {# A spec's variables, for fitting and for scoring alike. Returns
      steps: the spec's, with each term as one variable (a spline becomes several) under its `alias`,
-     sql: one row for each stay or surgery, with the variables, `observed`, and `status_<step>`. #}
+     sql: one row for each stay or surgery, with the variables, `observed`, and `status_<step>`.
+   With `only_received` added to the spec, the rows are the transfers in, even those that continue an episode. #}
 {% macro model_variables(spec) %}
     {% set grain = casemix.grains()[spec.grain] %}
     {% set context = {'columns': casemix.columns_of(grain.features), 'rows': grain.features, 'aliases': {}, 'unreadable': {}} %}
-    {% set observed = casemix._observed(spec.outcome, context) %}
+    {% for name, column in casemix.chronic_columns().items() if spec.chronic_only %}
+        {% do context.columns.update({name: {'sql': column, 'type': 'integer'}}) %}
+    {% endfor %}
+    {% set outcome = casemix.outcome_columns(spec, context) %}
+    {% set not_a_row = [['impossible_stay', 'is_impossible_in_episode' if spec.episodes else 'is_impossible']] %}
+    {% do not_a_row.append(['later_stay', 'place_in_episode > 1']) if spec.episodes and not spec.only_received %}
     {% set gaps = casemix.unseen_code_systems(spec).values() | list + context.unreadable.items() | list %}
     {% set steps = [] %}
     {% set statuses = {} %}
@@ -35,7 +41,7 @@
         ) %}
         {% do steps.append(dict(step, terms=terms, strata=strata)) %}
         {% set unreadable = [['unreadable_value', casemix.is_unreadable('features', step.reads)]] if step.reads else [] %}
-        {% do statuses.update({step.number: [['impossible_stay', 'is_impossible']] + unreadable + spec.exclude + step.exclude.items() | list + gaps}) %}
+        {% do statuses.update({step.number: not_a_row + unreadable + spec.exclude + step.exclude.items() | list + gaps}) %}
     {% endfor %}
 
     {% set sql %}
@@ -65,9 +71,13 @@
             {%- set is_column = score in context.columns or score in casemix.passthrough_columns() or score in casemix.index_catalog() %}
             {{ casemix._number(score, context) if is_column else casemix.cast_to('double', score) }} as benchmark_{{ loop.index }},
             {%- endfor %}
-            {{ observed }} as observed,
-            coalesce({{ casemix._has_event(spec.outcome, observed) }}, false) as has_event
+            {{ outcome.observed }} as observed,
+            {{ outcome.has_event }} as has_event
         from {{ grain.features }} as features
+        {%- if spec.chronic_only %}
+        left join {{ ref('casemix', 'int_casemix__chronic_indices') }} as chronic on features.encounter_id = chronic.casemix_chronic_encounter_id
+        {%- endif %}
+        {{ 'where is_transfer_received' if spec.only_received }}
     {% endset %}
     {{ return({'steps': steps, 'sql': sql}) }}
 {% endmacro %}
@@ -147,32 +157,4 @@
     {% set column = context.columns[casemix.column_key(name)] %}
     {% set is_clean = column.type == 'text' and name not in casemix.passthrough_columns() %}
     {{ return('coalesce(' ~ (column.sql if is_clean else casemix.read_value('text', column).value) ~ ", '')") }}
-{% endmacro %}
-
-
-{# 1, 0 or null. Past the end of follow-up even a death is unknown, or only the dead would count there. #}
-{% macro _observed(outcome, context) %}
-    {% if 'column' not in outcome %}
-        {% set horizon = casemix.dialect_sql('add_days', outcome.of, outcome.death_within_days | int) %}
-        {% set observed -%}
-            case
-                when not coalesce({{ horizon }} <= follow_up_ends, false) or died_on < cast({{ outcome.of }} as date) then null
-                when died_on <= {{ horizon }} then 1
-                when known_until >= {{ horizon }} then 0
-            end
-        {%- endset %}
-        {{ return(observed) }}
-    {% endif %}
-    {% set read = casemix.read_value('yes_no', context.columns.get(casemix.column_key(outcome.column))) %}
-    {% do context.unreadable.update({'unreadable_' ~ outcome.column: read.given ~ ' is not null and ' ~ read.value ~ ' is null'}) %}
-    {{ return('case ' ~ read.value ~ ' when true then 1 when false then 0 end') }}
-{% endmacro %}
-
-
-{# Whether the outcome happened, even if it is not `observed` because others were not followed as far. #}
-{% macro _has_event(outcome, observed) %}
-    {% if 'column' in outcome %}
-        {{ return('(' ~ observed ~ ') = 1') }}
-    {% endif %}
-    {{ return('died_on between cast(' ~ outcome.of ~ ' as date) and ' ~ casemix.dialect_sql('add_days', outcome.of, outcome.death_within_days | int)) }}
 {% endmacro %}

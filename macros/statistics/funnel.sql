@@ -5,8 +5,8 @@
     with deviations as (
         select
             *,
-            case when ratio_status = 'ok' then 2 * (sqrt({{ casemix.cast_to('double', 'observed') }}) - sqrt(expected)) end as z,
-            case when ratio_status = 'ok' then 4 * expected end as w
+            case when ratio_status = 'ok' then 2 * (sqrt({{ casemix.cast_to('double', 'observed') }}) - sqrt(peer_ratio * expected)) end as z,
+            case when ratio_status = 'ok' then 4 * peer_ratio * expected end as w
         from {{ cells }}
     ),
 
@@ -51,11 +51,12 @@
 {% macro min_facilities_for_overdispersion() %}{{ return(10) }}{% endmacro %}
 
 
-{# The four limits for a ratio, as columns, from `expected` and `overdispersion`. #}
+{# The four limits for a ratio, as columns, from `expected`, `peer_ratio` and `overdispersion`. #}
 {% macro funnel_limit_columns(is_given='true') -%}
     {%- for level, k in casemix.normal_quantiles().items() %}{% for side, sign in [['lower', '-'], ['upper', '+']] %}
     case
-        when {{ is_given }} and expected > 0 then power(greatest(0, 1 {{ sign }} {{ k }} * {{ casemix._spread('expected') }}), 2)
+        when {{ is_given }} and expected > 0
+            then peer_ratio * power(greatest(0, 1 {{ sign }} {{ k }} * {{ casemix._spread('expected') }}), 2)
     end as limit_{{ level }}_{{ side }}{{ ',' if not loop.last }}
     {%- endfor %}{{ ',' if not loop.last }}{% endfor %}
 {%- endmacro %}
@@ -63,10 +64,10 @@
 
 {# Where `observed` over `expected` stands in the funnel, in standard deviations: the 95% limits are at -1.96 and 1.96. #}
 {% macro funnel_z(observed, expected) -%}
-    case when {{ expected }} > 0 then (sqrt({{ observed }} / {{ expected }}) - 1) / {{ casemix._spread(expected) }} end
+    case when {{ expected }} > 0 then (sqrt({{ observed }} / (peer_ratio * {{ expected }})) - 1) / {{ casemix._spread(expected) }} end
 {%- endmacro %}
 
 
 {% macro _spread(expected) -%}
-    sqrt(1 / (4 * {{ expected }}) + overdispersion)
+    sqrt(1 / (4 * peer_ratio * {{ expected }}) + overdispersion)
 {%- endmacro %}

@@ -3,8 +3,8 @@
     {%- set o = casemix.cast_to('double', 'observed') -%}
     {%- set e = 'case when ' ~ is_given ~ ' then nullif(expected, 0) end' -%}
     {{ o }} / {{ e }} as ratio,
-    case when observed = 0 then 0 else {{ casemix._byar(o, '-') }} end / {{ e }} as ratio_lower,
-    {{ casemix._byar('(' ~ o ~ ' + 1)', '+') }} / {{ e }} as ratio_upper
+    case when observed = 0 then 0 else {{ casemix.gamma_quantile(o, '-') }} end / {{ e }} as ratio_lower,
+    {{ casemix.gamma_quantile('(' ~ o ~ ' + 1)', '+') }} / {{ e }} as ratio_upper
 {%- endmacro %}
 
 
@@ -15,7 +15,8 @@
 {%- endmacro %}
 
 
-{% macro _byar(count, sign) -%}
+{# The 2.5th (-) or 97.5th (+) percentile of a gamma with shape `count`, after Wilson and Hilferty. #}
+{% macro gamma_quantile(count, sign) -%}
     {{ count }} * power(1 - 1 / (9 * {{ count }}) {{ sign }} {{ casemix.normal_quantiles()['95'] }} / (3 * sqrt({{ count }})), 3)
 {%- endmacro %}
 
@@ -54,4 +55,15 @@
         + 1 / (12 * {{ m }}) - 1 / (360 * power({{ m }}, 3)) + 1 / (1260 * power({{ m }}, 5))
         - ln(({{ n }} + 1) * ({{ n }} + 2) * {{ m }})
     )
+{%- endmacro %}
+
+
+{# The ratio of `recent` deaths over that of `baseline` deaths, with its 95% interval, as three columns.
+   Both counts are uncertain, so the interval is normal in the log. #}
+{% macro change_columns(baseline, recent) -%}
+    {%- set change = recent ~ ' / recent_expected * baseline_expected / nullif(' ~ baseline ~ ', 0)' -%}
+    {%- set margin = casemix.normal_quantiles()['95'] ~ ' * sqrt(1e0 / nullif(' ~ baseline ~ ', 0) + 1e0 / nullif(' ~ recent ~ ', 0))' -%}
+    {{ change }} as change_ratio,
+    {{ change }} / exp({{ margin }}) as change_lower,
+    {{ change }} * exp({{ margin }}) as change_upper
 {%- endmacro %}

@@ -72,6 +72,13 @@ select
     end as laps_index_day,
     pimr.pimr,
     impossible.encounter_id is not null as is_impossible,
+    episodes.place_in_episode,
+    episodes.died_in_episode,
+    episodes.episode_ended_at,
+    episodes.is_last_episode,
+    episodes.is_traced_transfer or episodes.is_untraced_transfer as is_transfer_received,
+    episodes.is_impossible as is_impossible_in_episode,
+    case when episodes.is_untraced_transfer then 'yes' else 'no' end as untraced_transfer,
     follow_up.patient_key,
     follow_up.died_on,
     follow_up.known_until,
@@ -87,6 +94,7 @@ from {{ ref('casemix__encounters') }} as encounters
     'pimr': 'casemix__pimr',
     'index_days': 'int_casemix__index_days',
     'follow_up': 'int_casemix__follow_up',
+    'episodes': 'casemix__episodes',
 }.items() %}
     left join {{ ref(name) }} as {{ alias }} on encounters.encounter_id = {{ alias }}.encounter_id
 {% endfor %}

@@ -65,6 +65,10 @@ models:
       - name: encounters_withheld
         data_type: bigint
         description: Stays of a broken feed. A sum in which they outnumber encounters has no ratio.
+      - &unfollowed_transfers
+        name: unfollowed_transfers
+        data_type: bigint
+        description: Stays whose outcome a model of episodes lost in a transfer. They are in transfers, and not in encounters.
 
   - name: casemix__facility_mortality
     description: >-
@@ -138,7 +142,7 @@ models:
       - &transfer_share
         name: transfer_share
         data_type: *double
-        description: The share of stays that were transferred out, which count as survivors.
+        description: The share of the counted and the unfollowed stays that were transferred out.
       - &ratio_without_transfers
         name: ratio_without_transfers
         data_type: *double
@@ -154,6 +158,117 @@ models:
         description: >-
           high or low if the ratio is outside the 95% limits and its exact Poisson tail is under 0.025. Without a
           ratio it is high where the sound stays earn that.
+      - &facility_name
+        name: facility_name
+        data_type: string
+        description: Its name in the facilities input, or else its facility_id.
+      - &peer_group
+        name: peer_group
+        data_type: string
+        description: The group that it is compared with, or null for the whole network.
+      - &peer_ratio
+        name: peer_ratio
+        data_type: *double
+        description: The median ratio of its peers, on which the limits are centred; 1 if under five expect 5 deaths.
+      - &peer_group_ratio
+        name: peer_group_ratio
+        data_type: *double
+        description: Its group's own ratio over the network's.
+      - &ratio_shrunk
+        name: ratio_shrunk
+        data_type: *double
+        description: The ratio drawn towards peer_ratio, the more the fewer its deaths. It is a forecast, and no flag uses it.
+      - &ratio_shrunk_lower
+        name: ratio_shrunk_lower
+        data_type: *double
+        description: The lower end of its 95% gamma interval.
+      - &ratio_shrunk_upper
+        name: ratio_shrunk_upper
+        data_type: *double
+        description: The upper end of that interval.
+      - *unfollowed_transfers
+      - &has_few_peers
+        name: has_few_peers
+        data_type: boolean
+        description: Whether over half of expected is in diagnosis groups of which it treats over 90%.
+      - &flag_removed_by
+        name: flag_removed_by
+        data_type: string
+        description: The checks in casemix__ratio_checks that do not give its alert, if any. It is for all time only.
+
+  - name: casemix__ratio_checks
+    description: >-
+      One row per model, facility and check, over all time: its ratio worked out another way, on a scale where the
+      network is 1. Small counts are not suppressed.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *model_version
+      - *facility_id
+      - &check_name
+        name: check_name
+        data_type: string
+        description: >-
+          principal_diagnosis_only, within_30_days, without_palliative, without_transfers or transfers_received.
+      - *encounters
+      - *observed
+      - *expected
+      - *ratio
+      - *ratio_lower
+      - *ratio_upper
+      - *alert
+
+  - name: casemix__drift
+    description: One row per model and period, over the facilities that have a ratio. Small counts are not suppressed.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *model_version
+      - *period_grain
+      - *period_start
+      - *facilities
+      - *observed
+      - *expected
+      - *ratio
+      - *ratio_lower
+      - *ratio_upper
+      - name: median_ratio
+        data_type: *double
+        description: The median ratio of those that expect 5 deaths; null if they are under five.
+      - &drift
+        name: drift
+        data_type: string
+        description: high or low if the facilities have together moved over a tenth from the model, beyond chance.
+
+  - name: casemix__baselines
+    description: One row per model and facility, comparing its recent months with its own earlier ones.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *model_version
+      - *facility_id
+      - &recent_from
+        name: recent_from
+        data_type: date
+        description: Its first month after the baseline.
+      - {name: baseline_encounters, data_type: bigint, description: Counted stays in the baseline.}
+      - {name: baseline_observed, data_type: bigint, description: Deaths in the baseline.}
+      - {name: baseline_expected, data_type: *double, description: Expected deaths in the baseline.}
+      - {name: recent_encounters, data_type: bigint, description: Counted stays since.}
+      - {name: recent_observed, data_type: bigint, description: Deaths since.}
+      - {name: recent_expected, data_type: *double, description: Expected deaths since.}
+      - &change_ratio
+        name: change_ratio
+        data_type: *double
+        description: The recent ratio over the baseline's.
+      - &change_lower
+        name: change_lower
+        data_type: *double
+        description: The lower end of its 95% interval.
+      - &change_upper
+        name: change_upper
+        data_type: *double
+        description: The upper end of that interval.
 
   - name: casemix__dimension_mortality
     description: >-
@@ -193,6 +308,15 @@ models:
       - *ratio_status
       - *deaths_not_counted
       - *alert
+      - *facility_name
+      - *peer_group
+      - *peer_ratio
+      - *peer_group_ratio
+      - *ratio_shrunk
+      - *ratio_shrunk_lower
+      - *ratio_shrunk_upper
+      - *unfollowed_transfers
+      - *has_few_peers
 
   - name: casemix__calibration_monthly
     description: One row per active model of stays and month, over all facilities. A ratio that leaves 1 shows drift.
@@ -235,10 +359,18 @@ models:
         description: The evidence, since the last alarm, that the odds of death have doubled.
       - name: is_alarm
         data_type: boolean
-        description: Whether cusum has reached casemix_cusum_alarm. It starts again from zero on the next day.
+        description: Whether cusum has reached the threshold. It starts again from zero on the next day.
       - name: expected_minus_observed
         data_type: *double
         description: Expected less observed deaths, summed from the first day.
+      - &reference_ratio
+        name: reference_ratio
+        data_type: *double
+        description: The ratio from which it looks for a doubling. It follows the peers.
+      - &threshold
+        name: threshold
+        data_type: *double
+        description: casemix_cusum_alarm, raised for the spread between the peers.
 
   - name: casemix__low_risk_deaths
     description: One row per model and death with a risk under casemix_low_risk_below, for chart review.
@@ -279,7 +411,7 @@ models:
   - name: casemix__published_mortality
     description: >-
       casemix__facility_mortality, fit to publish. It holds the lead model and the models that count the same stays.
-      Limits and transfers are given for all time only, the transfers rounded.
+      Limits, transfers, and the peers' and shrunken ratios are given for all time only, all but the limits rounded.
     config: *aggregate
     columns:
       - *model_name
@@ -323,6 +455,38 @@ models:
         data_type: bigint
         description: The deaths that are not in observed, rounded. Null if few, for a pool, and for all but all time.
       - *alert
+      - *facility_name
+      - *peer_group
+      - *peer_ratio
+      - *peer_group_ratio
+      - *ratio_shrunk
+      - *ratio_shrunk_lower
+      - *ratio_shrunk_upper
+      - *has_few_peers
+      - *flag_removed_by
+
+  - name: casemix__published_checks
+    description: casemix__ratio_checks of the lead model and the named facilities, worked out from rounded deaths.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *facility_id
+      - *check_name
+      - *ratio
+      - *ratio_lower
+      - *ratio_upper
+      - *alert
+
+  - name: casemix__published_baseline
+    description: casemix__baselines of the lead model, for a lone hospital, worked out from rounded deaths.
+    config: *aggregate
+    columns:
+      - *model_name
+      - *facility_id
+      - *recent_from
+      - *change_ratio
+      - *change_lower
+      - *change_upper
 
   - name: casemix__published_feeds
     description: casemix__feed_faults of the lead model, with its counts rounded.
@@ -359,9 +523,10 @@ models:
       - *expected_rate
       - *ratio_status
       - *rounded_not_counted
+      - *drift
 
   - name: casemix__published_funnel
-    description: Points along the lead model's funnel limits, for drawing them.
+    description: Points along the lead model's funnel limits in each peer group, for drawing them.
     config: *aggregate
     columns:
       - *model_name
@@ -376,6 +541,8 @@ models:
       - name: allows_for_overdispersion
         data_type: boolean
         description: False if the facilities are too few to estimate it, so that these are Poisson limits.
+      - *peer_group
+      - *peer_ratio
 
   - name: casemix__published_groups
     description: One row per diagnosis group under the lead model, over all facilities and time.
@@ -504,6 +671,7 @@ models:
       - name: diagnosis_group
         data_type: string
         description: For an excess, the group.
+      - *flag_removed_by
 
   - name: casemix__published_terms
     description: >-
@@ -566,6 +734,8 @@ models:
       - {name: is_counted, description: "Whether it has a risk, an outcome and a sound feed."}
       - {name: is_withheld, description: "Whether the model is for this stay, and its feed is broken."}
       - {name: is_at_least, description: "Whether it is counted, or would be but for a fault that only lowers a ratio."}
+      - {name: spares_principal, description: Whether its fault is only in labs or secondary diagnoses.}
+      - {name: is_unfollowed, description: Whether it would be counted but for a transfer that lost its outcome.}
 
   - name: int_casemix__counted_stays
     description: The rows of int_casemix__placed_stays that count.
@@ -589,11 +759,14 @@ models:
       - {name: encounters_withheld, description: As in casemix__mortality_monthly.}
       - {name: main_fault, description: "Their cause, after five digits by which the longest-lasting one sorts last."}
       - {name: variance, description: As in casemix__mortality_monthly.}
+      - *unfollowed_transfers
+      - {name: expected_unfollowed, description: The sum of their risks.}
       - *transfers
       - {name: observed_without_transfers, description: As in casemix__mortality_monthly.}
       - {name: expected_without_transfers, description: As in casemix__mortality_monthly.}
       - {name: observed_at_least, description: "Observed, with the stays whose fault can only lower the ratio."}
       - {name: expected_at_least, description: "Expected, with the same stays."}
+      - {name: expected_without_peers, description: "Expected, if the facility treats over 90% of the group."}
 
   - name: int_casemix__death_totals
     description: One row per compared model and facility that has stays or deaths to report.
@@ -631,6 +804,16 @@ models:
         data_type: boolean
         description: Whether this is the one model that is published and leads the report.
 
+  - name: int_casemix__cusum_references
+    description: One row per model, facility and quarter, with what its CUSUM compares it with.
+    config: *unchecked
+    columns:
+      - *model_name
+      - {name: facility_key, description: "The facility, or the empty text."}
+      - {name: quarter_start, description: The first day of the quarter.}
+      - *reference_ratio
+      - *threshold
+
   - name: int_casemix__cusum_days
     description: One row per model, facility and day, with the CUSUM weights summed and never reset.
     config: *patient_level
@@ -646,6 +829,8 @@ models:
       - *encounters
       - *observed
       - *expected
+      - *reference_ratio
+      - *threshold
       - name: weight
         data_type: *double
         description: The sum of the day's CUSUM weights.
@@ -705,6 +890,8 @@ exposures:
       enabled: "{{ (var('casemix_encounters', none) is not none or var('casemix_preset', none) is not none) | as_bool }}"
     depends_on:
       - ref('casemix__published_mortality')
+      - ref('casemix__published_checks')
+      - ref('casemix__published_baseline')
       - ref('casemix__published_feeds')
       - ref('casemix__published_trend')
       - ref('casemix__published_funnel')

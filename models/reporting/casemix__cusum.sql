@@ -32,5 +32,7 @@ select
     expected,
     greatest(0, level_after - min(level_before) over (partition by series, earlier_alarms {{ so_far }})) as cusum,
     is_alarm,
-    sum(expected - observed) over (partition by series {{ so_far }}) as expected_minus_observed
+    sum(expected - observed) over (partition by series {{ so_far }}) as expected_minus_observed,
+    reference_ratio,
+    threshold
 from marked

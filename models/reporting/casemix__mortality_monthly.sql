@@ -15,5 +15,6 @@ select
     expected_without_transfers,
     {{ casemix.cast_to('text', "coalesce(" ~ casemix.main_cause() ~ ", 'ok')") }} as ratio_status,
     deaths_not_counted,
-    encounters_withheld
+    encounters_withheld,
+    unfollowed_transfers
 from {{ ref('int_casemix__monthly_sums') }}

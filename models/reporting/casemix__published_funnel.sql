@@ -8,10 +8,11 @@ with published as (
 extent as (
     select
         model_name,
+        peer_group,
         ln(min(expected) / 1.3) as lowest,
         ln(max(expected) * 1.3) as highest
     from published
-    group by model_name
+    group by model_name, peer_group
 ),
 
 steps as (
@@ -21,14 +22,18 @@ steps as (
 points as (
     select
         extent.model_name,
+        extent.peer_group,
         exp(extent.lowest + (extent.highest - extent.lowest) * steps.step / 24) as expected,
         max(compared.facilities) as facilities,
-        max(compared.overdispersion) as overdispersion
+        max(compared.overdispersion) as overdispersion,
+        max(compared.peer_ratio) as peer_ratio
     from extent
     inner join {{ ref('casemix__facility_mortality') }} as compared
-        on extent.model_name = compared.model_name and compared.period_grain = 'all'
+        on
+            extent.model_name = compared.model_name and compared.period_grain = 'all'
+            and coalesce(extent.peer_group, '') = coalesce(compared.peer_group, '')
     cross join steps
-    group by extent.model_name, extent.lowest, extent.highest, steps.step
+    group by extent.model_name, extent.peer_group, extent.lowest, extent.highest, steps.step
 )
 
 select
@@ -36,5 +41,7 @@ select
     expected,
     facilities,
     {{ casemix.funnel_limit_columns() }},
-    facilities >= {{ casemix.min_facilities_for_overdispersion() }} as allows_for_overdispersion
+    facilities >= {{ casemix.min_facilities_for_overdispersion() }} as allows_for_overdispersion,
+    peer_group,
+    {{ casemix.rounded_ratio('peer_ratio') }} as peer_ratio
 from points

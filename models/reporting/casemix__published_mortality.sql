@@ -140,18 +140,29 @@ select
         case when {{ is_all_time }} then compared.{{ limit }} end as {{ limit }},
     {% endfor %}
     case
-        when {{ is_all_time }} then {{ casemix.cast_to('double', transfers) }} / nullif(published.encounters, 0)
+        when {{ is_all_time }}
+            then
+                {{ casemix.cast_to('double', transfers) }}
+                / nullif(published.encounters + coalesce({{ casemix.rounded_count('compared.unfollowed_transfers') }}, 0), 0)
     end as transfer_share,
     case
         when {{ is_all_time }} and {{ transfers }} is not null
-            then floor(compared.ratio_without_transfers * 100 + 0.5) / 100
+            then {{ casemix.rounded_ratio('compared.ratio_without_transfers') }}
     end as ratio_without_transfers,
     published.ratio_status,
     published.deaths_not_counted,
-    published.alert
+    published.alert,
+    facility_names.facility_name,
+    compared.peer_group,
+    {% for name in ['peer_ratio', 'peer_group_ratio', 'ratio_shrunk', 'ratio_shrunk_lower', 'ratio_shrunk_upper'] %}
+        case when {{ is_all_time }} then {{ casemix.rounded_ratio('compared.' ~ name) }} end as {{ name }},
+    {% endfor %}
+    compared.has_few_peers,
+    compared.flag_removed_by
 from published
 inner join {{ ref('int_casemix__model_totals') }} as totals on published.model_name = totals.model_name
 {{ casemix.join_short_periods('published.period_grain', 'published.period_start', 'published.facility_id') }}
+left join {{ ref('casemix__facilities') }} as facility_names on published.facility_id = facility_names.facility_id
 left join {{ ref('casemix__facility_mortality') }} as compared
     on
         not published.is_suppressed

@@ -28,7 +28,8 @@ signals as (
         facility_id,
         outlier as signal,
         {{ casemix.cast_to('date', 'null') }} as month_start,
-        {{ casemix.cast_to('text', 'null') }} as diagnosis_group
+        {{ casemix.cast_to('text', 'null') }} as diagnosis_group,
+        flag_removed_by
     from {{ ref('casemix__facility_mortality') }}
     where period_grain = 'all' and outlier is not null and {{ casemix.is_large() }}
     union all
@@ -37,7 +38,8 @@ signals as (
         facility_id,
         'alarm' as signal,
         month_start,
-        null as diagnosis_group
+        null as diagnosis_group,
+        null as flag_removed_by
     from alarms
     union all
     select
@@ -45,7 +47,8 @@ signals as (
         facility_id,
         'excess' as signal,
         null as month_start,
-        diagnosis_group
+        diagnosis_group,
+        null as flag_removed_by
     from excesses
     where place <= 3
 )

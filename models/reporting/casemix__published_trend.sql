@@ -17,6 +17,15 @@ with periods as (
         or sum(case when cells.is_shown then 0 else cells.encounters end) = 0
 ),
 
+drifts as (
+    select
+        model_name,
+        period_grain,
+        period_start,
+        drift
+    from {{ ref('casemix__drift') }}
+),
+
 lead_months as (
     {{ casemix.of_lead_model('int_casemix__monthly_sums') }}
 ),
@@ -43,7 +52,8 @@ select
     {{ casemix.ratio_columns("ratio_status = 'ok'") }},
     {{ casemix.rate_columns('periods') }},
     statuses.ratio_status,
-    case when periods.period_grain = 'all' then statuses.deaths_not_counted end as deaths_not_counted
+    case when periods.period_grain = 'all' then statuses.deaths_not_counted end as deaths_not_counted,
+    drift.drift
 from periods
 inner join {{ ref('int_casemix__model_totals') }} as totals on periods.model_name = totals.model_name
 inner join statuses
@@ -51,4 +61,9 @@ inner join statuses
         periods.period_grain = statuses.period_grain
         and coalesce(periods.period_start, {{ casemix.no_date() }})
         = coalesce(statuses.period_start, {{ casemix.no_date() }})
+left join drifts as drift
+    on
+        periods.model_name = drift.model_name and periods.period_grain = drift.period_grain
+        and coalesce(periods.period_start, {{ casemix.no_date() }})
+        = coalesce(drift.period_start, {{ casemix.no_date() }})
 {{ casemix.join_short_periods('periods.period_grain', 'periods.period_start') }}

@@ -1,10 +1,5 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
-{% set alarm = casemix.setting('cusum_alarm') %}
-{% if alarm <= 0 %}
-    {% do casemix.fail('casemix_cusum_alarm must be above 0, not ' ~ alarm ~ '.') %}
-{% endif %}
-
 -- A CUSUM restarts after each alarm, so each alarm depends on the one before. This finds them without recursion.
 -- Call a span of days a rise if its weights sum to the threshold or more. Each alarm ends a rise that began after
 -- the alarm before it, so the nth alarm is on the first day by which n rises fit without overlapping.
@@ -30,10 +25,10 @@ last_days as (
         never_reset.series,
         never_reset.day_number,
         never_reset.level_after,
-        floor(never_reset.level_before / {{ alarm }}) - bands.below as first_band
+        floor(never_reset.level_before / never_reset.threshold) - bands.below as first_band
     from never_reset
     cross join bands
-    where never_reset.weight > 0 and never_reset.cusum >= {{ alarm }}
+    where never_reset.weight > 0 and never_reset.cusum >= never_reset.threshold
 ),
 
 rises as (
@@ -42,8 +37,9 @@ rises as (
         last_days.day_number,
         max(days.day_number) as first_day
     from last_days
-    inner join days on last_days.series = days.series and last_days.first_band = floor(days.level_before / {{ alarm }})
-    where days.day_number <= last_days.day_number and last_days.level_after - days.level_before >= {{ alarm }}
+    inner join days
+        on last_days.series = days.series and last_days.first_band = floor(days.level_before / days.threshold)
+    where days.day_number <= last_days.day_number and last_days.level_after - days.level_before >= days.threshold
     group by last_days.series, last_days.day_number
 ),
 

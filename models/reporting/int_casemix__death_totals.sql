@@ -15,7 +15,22 @@ deaths as (
         0 as reported
     from {{ ref('casemix__encounters') }} as encounters
     cross join models
-    where encounters.died_in_hospital and models.outcome = 'died_in_hospital' and models.grain = 'stay'
+    where
+        encounters.died_in_hospital and models.outcome = 'died_in_hospital' and models.grain = 'stay'
+        and not models.by_episode
+
+    union all
+
+    select
+        models.model_name,
+        episodes.first_facility_id as facility_id,
+        count(distinct episodes.episode_id) as supplied,
+        0 as reported
+    from {{ ref('casemix__encounters') }} as encounters
+    inner join {{ ref('casemix__episodes') }} as episodes on encounters.encounter_id = episodes.encounter_id
+    cross join models
+    where encounters.died_in_hospital and models.outcome = 'died_in_hospital' and models.by_episode
+    group by models.model_name, episodes.first_facility_id
 
     union all
 

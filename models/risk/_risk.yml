@@ -30,6 +30,12 @@ models:
         description: >
           The rate of the outcome among the rows that it was fitted or recalibrated on. Null if that would give away a
           count under 5.
+      - {name: by_episode, data_type: boolean, description: Whether an episode's outcome goes to its first stay.}
+      - name: fitted_facilities
+        data_type: integer
+        description: How many facilities it was fitted or recalibrated on. Null if the stored model does not say.
+      - {name: first_fitted_month, data_type: date, description: The first month of those rows.}
+      - {name: last_fitted_month, data_type: date, description: The last.}
 
   - name: casemix__mortality_risk
     description: >

@@ -26,9 +26,12 @@
     {% if outcome is mapping %}
         {% set outcome = outcome.column or 'death within ' ~ outcome.death_within_days ~ ' days of ' ~ outcome.of %}
     {% endif %}
+    {% set fitted_on = spec.get('fitted_on', {}) %}
     {% do rows.append([
         name, fitted[name].model_version if name in fitted else none, status, reason,
         spec.description or '', spec.grain or 'stay', outcome, spec.compare_hospitals is not false,
+        spec.get('episodes', false) if name in fitted else none,
+        fitted_on.get('facilities'), fitted_on.get('first_month'), fitted_on.get('last_month'),
     ]) %}
 {% endfor %}
 
@@ -36,6 +39,7 @@ with models as (
     {{ casemix.constant_rows({
         'model_name': 'text', 'model_version': 'text', 'status': 'text', 'reason': 'text',
         'description': 'text', 'grain': 'text', 'outcome': 'text', 'compare_hospitals': 'boolean',
+        'by_episode': 'boolean', 'fitted_facilities': 'integer', 'first_fitted_month': 'date', 'last_fitted_month': 'date',
     }, rows) }}
 ),
 
@@ -64,6 +68,10 @@ select
     models.grain,
     models.outcome,
     models.compare_hospitals,
+    models.by_episode,
+    models.fitted_facilities,
+    models.first_fitted_month,
+    models.last_fitted_month,
     case
         when rates.has_stored_rate then rates.stored_rate
         when rates.events > 0 and rates.stays - rates.events >= 5 then rates.events / rates.stays

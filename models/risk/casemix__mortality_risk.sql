@@ -13,4 +13,4 @@ select
     diagnosis_group,
     row_date as discharge_date,
     has_event
-from ({{ casemix.risk_rows('stay') }}) as risks
+from ({{ casemix.risk_rows('stay', casemix.active_models()) }}) as risks

@@ -11,4 +11,4 @@ select
     status,
     facility_id,
     row_date as surgery_date
-from ({{ casemix.risk_rows('surgery') }}) as risks
+from ({{ casemix.risk_rows('surgery', casemix.active_models()) }}) as risks

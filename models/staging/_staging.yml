@@ -48,6 +48,16 @@ models:
           The columns whose values only stood for missing ones, such as a discharge on 9999-12-31. They are null,
           but for a followed_until that is still to come.
 
+  - name: casemix__facilities
+    description: One row per facility that has a stay, with what the facilities input says of it.
+    config:
+      tags: [casemix_aggregate]
+      contract: {enforced: true}
+    columns:
+      - {name: facility_id, data_type: string, description: "The hospital, as in casemix__encounters."}
+      - {name: facility_name, data_type: string, description: "Its name, or else its facility_id."}
+      - {name: peer_group, data_type: string, description: "The hospitals that it is compared with, if there are 10."}
+
   - name: stg_casemix__diagnoses
     description: The diagnoses input in the contract's names and types; empty if there is none.
 

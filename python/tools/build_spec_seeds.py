@@ -15,6 +15,7 @@ def shipped_models() -> list[dict[str, str]]:
             "outcome": spec.outcome.of if isinstance(spec.outcome, Horizon) else spec.outcome,
             "death_within_days": str(spec.outcome.death_within_days if isinstance(spec.outcome, Horizon) else 0),
             "compare_hospitals": str(spec.compare_hospitals).lower(),
+            "min_events": str(spec.min_events),
             "needs": "; ".join(spec.needs),
         }
         for name, spec in read_specs({}).items()

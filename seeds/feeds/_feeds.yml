@@ -33,6 +33,7 @@ seeds:
     columns:
       - {name: cause, description: Its name.}
       - {name: place, description: "Where a month has several, the lowest is named, since it may explain the others."}
+      - {name: spares_principal, description: Whether the check principal_diagnosis_only still counts its months.}
       - {name: description, description: The fault in plain words.}
       - {name: fix, description: What to do.}
 

@@ -18,6 +18,8 @@ seeds:
         description: The horizon of its outcome, or 0 if that is a yes/no column.
       - name: compare_hospitals
         description: Whether hospitals are compared by it.
+      - name: min_events
+        description: The deaths that a fit needs.
       - name: needs
         description: The inputs without which it cannot be fitted, separated by semicolons.
 

@@ -78,3 +78,6 @@ models:
       tags: [casemix_aggregate]
     columns:
       - {name: is_passed, description: Always true.}
+
+  - name: int_casemix__unfollowed_transfers
+    description: One row per model of episodes and first stay whose outcome was lost in a transfer.

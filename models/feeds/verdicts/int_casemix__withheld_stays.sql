@@ -17,7 +17,8 @@ select
     nullif(sized.month_start, {{ casemix.no_date() }}) as month_start,
     sized.cause,
     sized.months_of_cause,
-    sized.lowers_ratio
+    sized.lowers_ratio,
+    sized.spares_principal
 from sized
 inner join {{ ref('int_casemix__feed_stays') }} as stays
     on sized.facility_id = stays.facility_id and sized.month_start = stays.month_start

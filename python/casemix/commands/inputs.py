@@ -13,7 +13,10 @@ from casemix.terminal import say
 SUFFIXES = (".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", ".txt.gz", ".parquet")
 SCHEMA = "inputs"
 # The files must be chosen before there is a dbt project to ask. A test holds these two equal to the package's.
-TABLES = ("encounters", "diagnoses", "procedures", "labs", "surgeries", "vitals", "code_sets", "point_bands")
+TABLES = (
+    *("encounters", "diagnoses", "procedures", "labs", "surgeries", "vitals"),
+    *("facilities", "code_sets", "point_bands"),
+)
 # What each preset reads, its stays first. The rest of such a folder is large, and is left alone.
 PRESET_FILES = {
     "mimic_iv": ("admissions", "patients", "services", "diagnoses_icd", "procedures_icd", "labevents"),

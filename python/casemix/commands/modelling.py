@@ -87,6 +87,7 @@ def compare_models(project: Project, model: Model, other: Model, method: str, **
 def recalibrate_model(project: Project, model: Model, period: Period, slope: bool) -> Model:
     spec = model.spec | {"period": period, "recalibrated_from": model.version}
     data = read_data(project, spec)
+    spec["fitted_on"] = data.cohort.extent()
     fit = model.fit
     for step, log_odds in Learner(data.spec, data.cohort).log_odds(fit).items():
         if step and not np.isnan(log_odds).all():
@@ -129,6 +130,7 @@ def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
     with stage(f"Fitted {resolved['name']}"), threadpool_limits(1):
         resolved["knots"] = learn_knots(project, resolved)
         data = read_data(project, resolved)
+        resolved["fitted_on"] = data.cohort.extent()
         fitted_on = data.fitted_rows
         _require_events(resolved, fitted_on.sum(), data.cohort.outcome[fitted_on].sum(), " outside the holdout")
         fit = Learner(data.spec, data.cohort).fit(fitted_on.astype(np.int8))

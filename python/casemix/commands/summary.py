@@ -1,6 +1,7 @@
 """The few lines that end a run."""
 
 from casemix.fitting.counts import MIN_COUNT, shown
+from casemix.report.comparison import unless
 from casemix.terminal import say, show_table
 from casemix.warehouse.project import Project
 
@@ -77,7 +78,7 @@ def _observed_and_expected(deaths: int, survivors: int, expected: float) -> tupl
 def _show_outliers(project: Project) -> None:
     """From the published table, since a terminal's output ends up in logs."""
     hospitals = project.query(f"""
-        select model_name, facility_id, ratio, outlier, alert, ratio_status
+        select model_name, facility_name, ratio, outlier, alert, ratio_status, flag_removed_by
         from {project.relation("casemix__published_mortality")}
         where period_grain = 'all' and facility_id is not null
             and model_name in (select model_name from {project.relation("int_casemix__model_totals")} where is_lead)
@@ -85,15 +86,24 @@ def _show_outliers(project: Project) -> None:
     """)
     if hospitals.empty:
         return
+    if len(hospitals) == 1 and hospitals["ratio_status"].iloc[0] == "ok" and hospitals["alert"].isna().all():
+        say("\nThere is one hospital. The report compares it with its own baseline period.\n")
+        return
     say(f"\nHospitals under {hospitals['model_name'].iloc[0]}, with observed/expected deaths", style="bold")
-    for side in ("high", "low"):
-        flagged = hospitals[hospitals["outlier"] == side]
-        names = ", ".join(f"{row.facility_id} ({row.ratio:.2f})" for row in flagged[:MAX_OUTLIERS].itertuples())
+    for label, flagged in (
+        ("Higher than expected", hospitals[hospitals["outlier"] == "high"]),
+        ("Lower than expected", hospitals[hospitals["outlier"] == "low"]),
+        ("High alerts besides", hospitals[(hospitals["alert"] == "high") & hospitals["outlier"].isna()].dropna(subset="ratio")),
+    ):
+        names = ", ".join(
+            f"{row.facility_name} ({'; '.join(filter(None, [f'{row.ratio:.2f}', unless(row.flag_removed_by)]))})"
+            for row in flagged[:MAX_OUTLIERS].itertuples()
+        )
         rest = f" and {len(flagged) - MAX_OUTLIERS} more" if len(flagged) > MAX_OUTLIERS else ""
-        say(f"  {side.capitalize()}er than expected: {names or 'none'}{rest}")
+        say(f"  {label}: {names or 'none'}{rest}")
     broken = hospitals[~hospitals["ratio_status"].isin(["ok", "suppressed", "no_stays_counted"])]
     if len(broken):
-        high = ", ".join(broken.loc[broken["alert"] == "high", "facility_id"])
+        high = ", ".join(broken.loc[broken["alert"] == "high", "facility_name"])
         say(f"  No ratio, for a broken feed: {len(broken):,}." + (f" High all the same: {high}." if high else ""))
     if withheld := (hospitals["ratio_status"] == "suppressed").sum():
         say(f"  Withheld for small counts: {withheld:,} of {len(hospitals):,}. See casemix__facility_mortality.")

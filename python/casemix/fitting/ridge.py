@@ -2,7 +2,7 @@
 
 It minimises -log L + sum(penalty * beta^2) / 2. A penalty is the precision of a normal prior, so it does not
 depend on the number of rows and can be tuned on some of them. Each family of columns has its own: empirical
-Bayes sets their ratios, and cross-validation their overall size.
+Bayes sets their ratios, and cross-validation their overall size. The hospitals' penalty is apart from both.
 """
 
 from typing import NamedTuple
@@ -14,7 +14,8 @@ from scipy.sparse.linalg import LinearOperator, cg, splu
 from scipy.special import expit, logit
 
 from casemix.fitting.cohort import SEED
-from casemix.fitting.logistic import intercept_shift, log_likelihood
+from casemix.fitting.hospitals import hospital_spread
+from casemix.fitting.logistic import log_likelihood
 
 FOLDS = 3
 MULTIPLIERS = (1.0, 0.5, 2.0, 4.0)
@@ -30,30 +31,41 @@ class Part(NamedTuple):
     w: NDArray
 
 
-def ridge(parts: list[Part], first: NDArray, family: NDArray) -> tuple[NDArray, NDArray]:
+def ridge(parts: list[Part], first: NDArray, family: NDArray, is_hospital: NDArray) -> tuple[NDArray, NDArray]:
     """The (p,) estimates on all parts, and the (p,) penalties, for which the first parts are the folds.
 
     first: (p,) the penalties at which tuning starts.
     family: (p,) numbers shared by the columns that share a penalty; 0 where it stays as it is.
+    is_hospital: (p,) marks the hospitals' intercepts, whose family is 0.
     """
     folds = parts[:FOLDS]
     beta = np.zeros(len(first))
     beta[0] = logit(sum(w @ y for _, y, w in folds) / sum(w.sum() for _, _, w in folds))
-    beta = _minimise(folds, first, beta, _inverse(_information(folds, beta), first), tolerance=10)
+    beta = _minimise(folds, first, beta, _inverse(_information(folds, beta, is_hospital), first), tolerance=10)
 
-    gram, penalty = _information(folds, beta), first
+    gram, penalty = _information(folds, beta, is_hospital), first
     inverse = _inverse(gram, penalty)
     for _ in range(_BAYES_ROUNDS):
         penalty = _empirical_bayes(penalty, first, family, beta, inverse)
+        if is_hospital.any():
+            penalty[is_hospital] = hospital_spread(*_unshrunk(folds, beta, is_hospital)) ** -2
         inverse = _inverse(gram, penalty)
         beta = _minimise(folds, penalty, beta, inverse)
     choices = [np.where(family, penalty * multiplier, penalty) for multiplier in MULTIPLIERS]
     penalty = max(choices, key=lambda choice: _cross_validate(folds, choice, beta, inverse))
 
-    beta = _minimise(parts, penalty, beta, _inverse(gram * len(parts) / FOLDS, penalty), tolerance=1e-6)
-    log_odds, y, w = map(np.concatenate, zip(*((z @ beta, y, w) for z, y, w in parts), strict=True))
-    beta[0] += intercept_shift(log_odds, y, w)
-    return beta, penalty
+    return _minimise(parts, penalty, beta, _inverse(gram * len(parts) / FOLDS, penalty), tolerance=1e-6), penalty
+
+
+def _unshrunk(parts: list[Part], beta: NDArray, chosen: NDArray) -> tuple[NDArray, NDArray]:
+    """For the chosen indicators that have rows: the estimate after one step without a penalty, and its information."""
+    score, information = np.zeros((2, len(beta)))
+    for z, y, w in parts:
+        p = expit(z @ beta)
+        score += (w * (y - p)) @ z
+        information += (w * p * (1 - p)) @ z
+    chosen = chosen & (information > 0)
+    return beta[chosen] + score[chosen] / information[chosen], information[chosen]
 
 
 def _empirical_bayes(
@@ -78,9 +90,12 @@ def _cross_validate(folds: list[Part], penalty: NDArray, start: NDArray, inverse
     )
 
 
-def _information(parts: list[Part], beta: NDArray) -> sparse.csc_array:
+def _information(parts: list[Part], beta: NDArray, is_hospital: NDArray) -> sparse.csc_array:
+    """Less the entries between a hospital and the other columns, which would make its factors dense."""
     risks = (expit(z @ beta) for z, _, _ in parts)
-    return sum(z.T @ (sparse.diags_array(w * p * (1 - p)) @ z) for (z, _, w), p in zip(parts, risks, strict=True))
+    gram = sum(z.T @ (sparse.diags_array(w * p * (1 - p)) @ z) for (z, _, w), p in zip(parts, risks, strict=True))
+    others = sparse.diags_array(1.0 * ~is_hospital)
+    return others @ gram @ others + sparse.diags_array(is_hospital * gram.diagonal())
 
 
 def _inverse(gram: sparse.csc_array, penalty: NDArray) -> LinearOperator:

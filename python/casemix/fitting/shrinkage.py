@@ -10,8 +10,9 @@ from scipy import sparse
 
 from casemix.fitting.coefficients import Estimates
 from casemix.fitting.cohort import Cohort
-from casemix.fitting.design import INTERCEPT_COLUMN, Column, Entries, entries, needs_fill, references
-from casemix.fitting.logistic import with_intercept
+from casemix.fitting.design import EVERY_ROW, INTERCEPT_COLUMN, Column, Entries, entries, needs_fill, references
+from casemix.fitting.hospitals import LEAST_SPREAD
+from casemix.fitting.logistic import intercept_shift, with_intercept
 from casemix.fitting.ridge import FOLDS, Part, ridge
 from casemix.fitting.sample import patient_folds
 from casemix.fitting.spec import Step, Term
@@ -42,22 +43,33 @@ class _Coding(NamedTuple):
 def shrink(
     step: Step, cohort: Cohort, risk: NDArray | None, rows: NDArray, w: NDArray, rejected: Collection[Column]
 ) -> Estimates:
-    """Fit the step, less the `rejected` columns, on these rows of the cohort with the weights w."""
+    """Fit the step, less the `rejected` columns, on these rows of the cohort with the weights w.
+
+    Hospital effects are columns of the fit that the estimates leave out, so that no hospital's excess is expected.
+    """
     codings = {term: _coding(term, entries(term, cohort, risk, rows), w, rejected) for term in step.terms}
     columns = [INTERCEPT_COLUMN, *(c.columns[j] for c in codings.values() for j in c.used)]
     mean, center, scale = np.hstack(
         [[[0], [0], [1]], *(np.array([c.mean, c.center, c.scale])[:, c.used] for c in codings.values())]
     )
 
+    facilities, facility = np.unique(cohort.facility.codes[rows], return_inverse=True)
+    hospitals = len(facilities) if step.hospital_effects and len(facilities) > 1 else 0
+
     def part(own: NDArray) -> Part:
         blocks = [coding.matrix(entries(term, cohort, risk, rows[own])) for term, coding in codings.items()]
+        if hospitals:
+            blocks.append(Entries(len(own), [None] * hospitals, EVERY_ROW, facility[own], np.ones(len(own))).matrix())
         return Part(with_intercept(sparse.hstack(blocks, format="csr")), cohort.outcome[rows[own]], w[own])
 
     folds = max(FOLDS, ceil(len(rows) / _ROWS_PER_PART))
     fold = patient_folds(cohort, rows, folds)
-    families, first = zip(*(_prior(term) for term, _ in columns), strict=True)
+    parts = [part(np.flatnonzero(fold == k)) for k in range(folds)]
+    families, first = zip(*(_prior(term) for term, _ in columns), *[("", LEAST_SPREAD**-2)] * hospitals, strict=True)
     _, family = np.unique(families, return_inverse=True)
-    beta, penalty = ridge([part(np.flatnonzero(fold == k)) for k in range(folds)], np.array(first), family)
+    is_hospital = np.arange(len(first)) >= len(columns)
+    beta, penalty = ridge(parts, np.array(first), family, is_hospital)
+    beta = _with_overall_level(parts, np.where(is_hospital, 0, beta))[~is_hospital]
 
     values = {
         "estimate": beta / scale,
@@ -65,8 +77,15 @@ def shrink(
         "fill": np.where([needs_fill(term, step) for term, _ in columns], mean, np.nan),
     }
     spreads = {name: size**-0.5 for name, size in zip(families, penalty, strict=True) if name}
+    spreads |= {"hospitals (not in the risks)": penalty[-1] ** -0.5} if hospitals else {}
     found = Estimates(columns, values, w @ cohort.outcome[rows], spreads=spreads)
     return found.with_references([c.columns[j] for c in codings.values() for j in c.references])
+
+
+def _with_overall_level(parts: list[Part], beta: NDArray) -> NDArray:
+    """With the intercept at which expected equals observed."""
+    log_odds, y, w = map(np.concatenate, zip(*((z @ beta, y, w) for z, y, w in parts), strict=True))
+    return np.r_[beta[0] + intercept_shift(log_odds, y, w), beta[1:]]
 
 
 def _prior(term: Term) -> tuple[str, float]:

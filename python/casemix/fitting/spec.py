@@ -48,6 +48,7 @@ class Step:
     cumulative: the step starts from the terms that the step before kept, and adds its own.
     scale: numbers and values are put on 0 to 1.
     bootstrap_intervals: replicates for the intervals of the estimates, or 0 for none.
+    hospital_effects: with shrunk terms, each facility has an intercept in the fit, and none in the risks.
     """
 
     terms: tuple[Term, ...]
@@ -58,6 +59,7 @@ class Step:
     cumulative: bool = False
     scale: bool = False
     bootstrap_intervals: int = 0
+    hospital_effects: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
+from casemix.report.comparison import unless
 from casemix.report.svg import BLUE, GREY, HIGH, INK, LOW, add_tooltips, chart
 
 MAX_LABELS = 10
@@ -33,7 +34,7 @@ def funnel(axes: Axes, hospitals: pd.DataFrame, limits: pd.DataFrame) -> None:
     for level, label, colour in (("998", "99.8% limits", "#e8eef5"), ("95", "95% limits", "#cfdceb")):
         bounds = limits[f"limit_{level}_lower"], limits[f"limit_{level}_upper"]
         axes.fill_between(limits["expected"], *bounds, color=colour, linewidth=0, label=label)
-    axes.axhline(1, color=GREY, linewidth=0.9)
+    axes.axhline(limits["peer_ratio"].iloc[0], color=GREY, linewidth=0.9)
     _scatter_hospitals(axes, hospitals, hospitals["expected"], hospitals["ratio"])
     outliers = hospitals.dropna(subset="outlier")
     for row in outliers.itertuples() if len(outliers) <= MAX_LABELS else []:
@@ -45,7 +46,7 @@ def funnel(axes: Axes, hospitals: pd.DataFrame, limits: pd.DataFrame) -> None:
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter("{x:,g}")
-    axes.legend(loc="upper right", ncols=5, columnspacing=1.2, handletextpad=0.4)
+    axes.legend(loc="upper right", ncols=6, columnspacing=1.2, handletextpad=0.4)
 
 
 def _trend(axes: Axes, periods: pd.DataFrame, ticks: int, top: float) -> None:
@@ -125,10 +126,11 @@ def steps(axes: Axes, statistics: pd.DataFrame, is_surgical: bool) -> None:
 
 
 def _scatter_hospitals(axes: Axes, hospitals: pd.DataFrame, x: pd.Series, y: pd.Series, scale: float = 1) -> None:
-    flags = hospitals["outlier"].fillna("")
+    flags = hospitals["outlier"].fillna(hospitals["alert"].where(hospitals["alert"].isna(), "alert")).fillna("")
     usual = 36 if len(hospitals) < 60 else 14
     for flag, label, colour, marker, size in (
         ("", "Not flagged", BLUE, "o", usual),
+        ("alert", "Alert", INK, "D", usual),
         ("high", "Higher", HIGH, "^", 60),
         ("low", "Lower", LOW, "v", 60),
     ):
@@ -142,7 +144,8 @@ def _scatter_hospitals(axes: Axes, hospitals: pd.DataFrame, x: pd.Series, y: pd.
                 "zorder": 3,
             }
             points = axes.scatter(x[chosen], y[chosen], label=label, **style)
-            add_tooltips(points, (f"{row.facility_id}: {row.ratio:.2f}" for row in hospitals[chosen].itertuples()))
+            rows = hospitals[chosen].itertuples()
+            add_tooltips(points, (f"{r.facility_id}: {r.ratio:.2f} {unless(r.flag_removed_by)}".strip() for r in rows))
 
 
 def _rate_axes(axes: Axes, rates: pd.Series) -> None:

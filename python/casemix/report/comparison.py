@@ -11,6 +11,21 @@ from casemix.report.tables import Tables
 
 ENOUGH_COVERAGE = 0.75
 MAX_PANELS = 6
+# The heading of each check, and how a flag that it takes away is described.
+CHECKS = {
+    "principal_diagnosis_only": ("Principal diagnosis alone", "on the principal diagnosis alone"),
+    "within_30_days": ("Within 30 days", "with deaths up to 30 days after discharge"),
+    "without_palliative": ("Without palliative care", "without palliative stays"),
+    "without_transfers": ("Without transfers", "without transfers"),
+    "transfers_received": ("Transfers received", ""),
+}
+
+
+def unless(flag_removed_by: Any) -> str:
+    """What is said beside a flag that a check takes away."""
+    if pd.isna(flag_removed_by):
+        return ""
+    return "not flagged " + " or ".join(CHECKS[name][1] for name in flag_removed_by.split(", "))
 
 
 @dataclass
@@ -65,11 +80,40 @@ class Comparison:
 
     @cached_property
     def flagged(self) -> pd.DataFrame:
-        """Outliers, the high ones first, then the hospitals that only set off the CUSUM."""
+        """Outliers, the high ones first, then alerts, then the hospitals that only set off the CUSUM."""
         hospitals = self.hospitals
-        return hospitals[hospitals["outlier"].notna() | hospitals["alarms"].astype(bool)].sort_values(
-            "outlier", kind="stable"
+        return hospitals[hospitals["alert"].notna() | hospitals["alarms"].astype(bool)].sort_values(
+            ["outlier", "alert"], kind="stable"
         )
+
+    @cached_property
+    def checks(self) -> pd.DataFrame:
+        """A row for each hospital, and a column of ratios for each check that was made."""
+        ratios = self.tables["checks"].pivot(index="facility_id", columns="check_name", values="ratio")
+        made = {name: heading for name, (heading, _) in CHECKS.items() if name in ratios}
+        return ratios.reindex(index=self.hospitals["facility_id"], columns=list(made)).rename(columns=made)
+
+    @property
+    def funnels(self) -> list[tuple[str, pd.DataFrame, pd.DataFrame]]:
+        """Each peer group, or "" for those compared with the network, with its hospitals and its limits."""
+        groups, limits = self.hospitals["peer_group"].fillna(""), self.tables["funnel"].fillna({"peer_group": ""})
+        return [(str(name), self.hospitals[groups == name], rows) for name, rows in limits.groupby("peer_group")]
+
+    @property
+    def is_lone(self) -> bool:
+        return bool(self._all_time["facility_id"].nunique() < 2)
+
+    @property
+    def is_own_yardstick(self) -> bool:
+        """Whether there is one hospital, and the model is not known to be a network's."""
+        return self.is_lone and not (pd.notna(self.model["fitted_facilities"]) and self.model["fitted_facilities"] > 1)
+
+    @property
+    def drift(self) -> Any:
+        """The latest quarter in which all have drifted, if it is one of the last two; or else such a year, or all."""
+        trend = self.tables["trend"].sort_values("period_start", ascending=False)
+        latest = [trend[trend["period_grain"] == grain].head(n) for grain, n in (("quarter", 2), ("year", 1), ("all", 1))]
+        return next(pd.concat(latest).dropna(subset="drift").itertuples(), None)
 
     @cached_property
     def trend(self) -> pd.DataFrame:

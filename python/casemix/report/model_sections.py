@@ -41,7 +41,7 @@ class ModelSection:
     metrics: pd.DataFrame
     steps: pd.DataFrame
     terms: pd.DataFrame
-    outliers: dict[str, list[str]]
+    outliers: dict[str, pd.DataFrame]
 
 
 def model_sections(tables: Tables) -> Iterator[ModelSection]:
@@ -52,7 +52,7 @@ def model_sections(tables: Tables) -> Iterator[ModelSection]:
             tables[name][tables[name]["model_name"] == model.model_name]
             for name in ("notes", "metrics", "terms", "signals")
         )
-        outliers = {side: sorted(signals.loc[signals["signal"] == side, "facility_id"]) for side in ("high", "low")}
+        outliers = {side: signals[signals["signal"] == side].sort_values("facility_id") for side in ("high", "low")}
         yield ModelSection(model, notes, _headlines(metrics), _steps(metrics), terms.sort_values("place"), outliers)
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from casemix.report import charts
-from casemix.report.comparison import Comparison
+from casemix.report.comparison import Comparison, unless
 from casemix.report.model_sections import model_sections
 from casemix.report.tables import read_tables
 from casemix.storage.atomic import write_atomically
@@ -27,7 +27,7 @@ def write_report(project: Project, path: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"shown": _shown, "counted": counted}
+    environment.filters |= {"shown": _shown, "counted": counted, "unless": unless}
     environment.tests["known"] = pd.notna
     page = environment.get_template("page.html").render(
         tables=tables,

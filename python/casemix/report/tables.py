@@ -9,7 +9,7 @@ Tables = dict[str, pd.DataFrame]
 
 PUBLISHED = [
     *("feeds", "mortality", "trend", "funnel", "groups", "risk_bands"),
-    *("scores", "cohort", "quality", "signals", "terms"),
+    *("scores", "cohort", "quality", "signals", "terms", "checks", "baseline"),
 ]
 QUERIES = {name: (f"casemix__published_{name}", "select * from {}") for name in PUBLISHED} | {
     "lead": (
@@ -26,13 +26,23 @@ QUERIES = {name: (f"casemix__published_{name}", "select * from {}") for name in 
 
 
 def read_tables(project: Project) -> Tables:
-    if not project.is_built("casemix__published_feeds"):
+    if not project.is_built("casemix__published_checks"):
         raise CasemixError("The reporting tables are not built. Run `dbt build`, then `casemix report` again.")
     tables = {
         name: _plain(project.query(sql.format(project.relation(model)))) for name, (model, sql) in QUERIES.items()
     }
     _require_same_settings(project, tables)
+    labels = _labels(tables["mortality"])
+    for table in tables.values():
+        if "facility_id" in table:
+            table["facility_id"] = table["facility_id"].map(labels).fillna(table["facility_id"]).astype("str")
     return tables
+
+
+def _labels(cells: pd.DataFrame) -> pd.Series:
+    """What the page calls each facility_id: its name, with the identifier if another has that name too."""
+    names = cells.dropna(subset="facility_name").groupby("facility_id")["facility_name"].first().astype("str")
+    return names.mask(names.duplicated(keep=False), names + " (" + names.index.astype("str") + ")")
 
 
 def _require_same_settings(project: Project, tables: Tables) -> None:

@@ -26,6 +26,7 @@ stay:
   pimr: {needs: [procedures in CCI, encounters.admission_type], uses: [procedures.performed_at], maps: [pimr]}
   is_index_discharge: {uses: [encounters.patient_id]}
   has_short_history: {}
+  untraced_transfer: {needs: [encounters.transferred_in], reads: [transferred_in], is_text: true}
 
 # An index starts from one of these, and adds its own maps.
 index:
@@ -84,5 +85,6 @@ item_sets:
 # Other columns and terms of ours, whose names a passed-through column or a code set may not take.
 reserved: [
   patient_key, died_on, known_until, follow_up_ends, has_readable_diagnoses, has_readable_procedures, surgery_date,
-  days_to_death, unreadable_columns, placeholder_columns, is_impossible, intercept, base_risk,
+  days_to_death, unreadable_columns, placeholder_columns, is_impossible, intercept, base_risk, place_in_episode,
+  died_in_episode, episode_ended_at, is_last_episode, is_impossible_in_episode, is_transfer_received,
 ]

@@ -13,6 +13,8 @@ HORIZON_STARTS = ("admitted_at", "discharged_at", "started_at")
 ITEM_KINDS = ("flags", "values")
 # A model that was fitted on the demo depends on this, so it never scores real patients.
 DEMO = Feature(needs=("the simulated stays of the demo",))
+# What the build records where complications cannot be told from comorbidities.
+NO_INDICATOR = "diagnoses that mostly lack present_on_admission"
 
 Resolved = dict[str, Any]
 
@@ -28,15 +30,24 @@ def resolve(name: str, spec: ModelSpec, inputs: Inputs) -> Resolved:
         with under("outcome"):
             outcome_obstacle = resolver.outcome_obstacle()
 
+    is_death = isinstance(spec.outcome, Horizon) or spec.outcome == "died_in_hospital"
+    chronic_only = spec.without_complications and spec.grain == "stay" and inputs.has(NO_INDICATOR)
+    if chronic_only:
+        resolver.used.append(Feature(needs=(NO_INDICATOR,), maps=("may_arise_in_hospital",)))
+
     absent = " and ".join(need for need in spec.needs if not inputs.has(need))
     warnings = [warning for need, warning in spec.warn_without.items() if not inputs.has(need)]
     if lacking := ", ".join(dict.fromkeys(resolver.lacking)):
         warnings.append(f"The inputs lack {lacking}, so the terms that need them are left out.")
+    if chronic_only:
+        warnings.append("The inputs lack present_on_admission, so no code that can arise in hospital is a comorbidity.")
     copied = ("description", "grain", "min_events", "holdout", "validation", "compare_hospitals", "counts")
     return {key: getattr(spec, key) for key in copied} | {
         "name": name,
         "benchmarks": {score: score for score in inputs.own_scores} | spec.benchmarks if spec.benchmarks else {},
         "outcome": dict(spec.outcome) if isinstance(spec.outcome, Horizon) else {"column": spec.outcome},
+        "episodes": spec.episodes and is_death and spec.grain == "stay",
+        "chronic_only": chronic_only,
         "exclude": [list(pair) for pair in exclude.items()],
         "steps": steps,
         "warnings": warnings,

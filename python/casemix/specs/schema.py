@@ -82,6 +82,7 @@ class Step(Section):
     imputation: Annotated[str, one_of(get_args(Imputation))] | None = None
     scale: bool = False
     bootstrap_intervals: int = 0
+    hospital_effects: bool = False
     exclude: dict[Text, Text] = {}
 
 
@@ -94,6 +95,8 @@ class ModelSpec(Step):
     needs: list[Text] = []
     population: Text | None = None
     outcome: Annotated[Horizon | str, PlainValidator(_read_outcome)]
+    episodes: bool = False
+    without_complications: bool = False
     base: Step | None = None
     steps: list[Step] = []
     drop_terms: list[Text] = []

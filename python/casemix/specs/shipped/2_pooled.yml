@@ -1,7 +1,10 @@
-# Our own model, on the stays and terms of kp_inpatient.
+# Our own models, which start from the terms of kp_inpatient.
 pooled_inpatient:
   extends: kp_inpatient
-  description: Death in hospital among adults, in one model that shares strength between diagnoses.
+  description: Death in hospital among adults, followed through transfers, in one model that shares strength between diagnoses.
+  episodes: true
+  without_complications: true
+  hospital_effects: true
   strata: null
   add_terms:
     - number: [
@@ -17,7 +20,7 @@ pooled_inpatient:
         elixhauser_psychosis, elixhauser_depression,
       ]
       shrink: true
-    - category: [body_system, diagnosis_group, principal_category, principal_code]
+    - category: [body_system, diagnosis_group, principal_category, principal_code, untraced_transfer]
       shrink: true
     - number: &slopes [age_years, is_emergent, is_surgical, charlson_index, laps]
       by: diagnosis_group
@@ -25,3 +28,8 @@ pooled_inpatient:
     - number: *slopes
       by: body_system
       shrink: true
+
+pooled_30d:
+  extends: pooled_inpatient
+  description: Death in hospital or within 30 days of leaving it among adults, followed through transfers.
+  outcome: {death_within_days: 30, of: discharged_at}

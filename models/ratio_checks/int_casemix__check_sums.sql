@@ -1,0 +1,116 @@
+{{ config(enabled=casemix.is_enabled()) }}
+
+-- Each check's own stays and risks, summed by facility. A part is a kind of stay that is scaled apart.
+{% set placed = ref('int_casemix__placed_stays') %}
+
+with marks as (
+    select * from {{ ref('int_casemix__check_episodes') }}
+),
+
+-- A check that the inputs cannot make is left out, so that no flag is said to survive it.
+possible_checks as (
+    select {{ casemix.cast_to('text', "'without_palliative'") }} as check_name
+    from (select 1 as one) as once
+    where {{ casemix.is_present('diagnoses') }}
+    union all
+    select 'without_transfers' as check_name
+    from (select 1 as one) as once
+    where
+        {{ casemix.is_present('encounters.transferred_out') }}
+        or (select count(*) from marks where marks.is_transfer) > 0
+),
+
+marked_sums as (
+    select
+        stays.model_name,
+        stays.facility_id,
+        coalesce(marks.is_palliative, false) as is_palliative,
+        coalesce(marks.is_transfer, false) and not stays.is_unfollowed as is_transfer,
+        {{ casemix.check_columns() }}
+    from {{ placed }} as stays
+    left join marks on stays.encounter_id = marks.encounter_id
+    where stays.compare_hospitals
+    group by 1, 2, 3, 4
+),
+
+-- Under a model of death in hospital, the same stays as pooled_30d counts them.
+later_deaths as (
+    select
+        risks.model_name,
+        later.*
+    from {{ ref('casemix__mortality_risk') }} as risks
+    inner join {{ ref('casemix__models') }} as models on risks.model_name = models.model_name
+    inner join (
+        select
+            encounter_id,
+            facility_id,
+            observed,
+            predicted_risk,
+            is_counted,
+            is_withheld,
+            is_unfollowed
+        from {{ placed }} as placed_stays
+        where model_name = 'pooled_30d'
+    ) as later on risks.encounter_id = later.encounter_id
+    where models.compare_hospitals and models.outcome = 'died_in_hospital' and {{ casemix.is_in_population('risks.status') }}
+),
+
+received as (
+    select
+        risks.model_name,
+        encounters.facility_id,
+        marks.is_traced_transfer,
+        risks.observed,
+        risks.predicted_risk,
+        risks.observed is not null and withheld.cause is null as is_counted,
+        withheld.cause is not null as is_withheld,
+        false as is_unfollowed
+    from {{ ref('int_casemix__check_risks') }} as risks
+    inner join marks on risks.encounter_id = marks.encounter_id
+    inner join {{ ref('casemix__encounters') }} as encounters on risks.encounter_id = encounters.encounter_id
+    left join {{ ref('int_casemix__withheld_stays') }} as withheld
+        on risks.model_name = withheld.model_name and risks.encounter_id = withheld.encounter_id
+    where risks.check_name = 'transfers_received'
+)
+
+select
+    possible_checks.check_name,
+    1 as part,
+    marked_sums.model_name,
+    marked_sums.facility_id,
+    {{ casemix.scaled_check_columns(1) }}
+from marked_sums
+cross join possible_checks
+where
+    not case possible_checks.check_name when 'without_palliative' then marked_sums.is_palliative else marked_sums.is_transfer end
+group by possible_checks.check_name, marked_sums.model_name, marked_sums.facility_id
+
+union all
+
+select
+    'principal_diagnosis_only' as check_name,
+    1 as part,
+    sums.*
+from {{ ref('int_casemix__principal_sums') }} as sums
+
+union all
+
+select
+    'within_30_days' as check_name,
+    1 as part,
+    model_name,
+    facility_id,
+    {{ casemix.check_columns() }}
+from later_deaths as stays
+group by model_name, facility_id
+
+union all
+
+select
+    'transfers_received' as check_name,
+    case when is_traced_transfer then 1 else 2 end as part,
+    model_name,
+    facility_id,
+    {{ casemix.check_columns() }}
+from received as stays
+group by model_name, facility_id, is_traced_transfer
