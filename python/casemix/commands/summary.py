@@ -93,7 +93,10 @@ def _show_outliers(project: Project) -> None:
     for label, flagged in (
         ("Higher than expected", hospitals[hospitals["outlier"] == "high"]),
         ("Lower than expected", hospitals[hospitals["outlier"] == "low"]),
-        ("High alerts besides", hospitals[(hospitals["alert"] == "high") & hospitals["outlier"].isna()].dropna(subset="ratio")),
+        (
+            "High alerts besides",
+            hospitals[(hospitals["alert"] == "high") & hospitals["outlier"].isna()].dropna(subset="ratio"),
+        ),
     ):
         names = ", ".join(
             f"{row.facility_name} ({'; '.join(filter(None, [f'{row.ratio:.2f}', unless(row.flag_removed_by)]))})"

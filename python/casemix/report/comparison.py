@@ -112,7 +112,9 @@ class Comparison:
     def drift(self) -> Any:
         """The latest quarter in which all have drifted, if it is one of the last two; or else such a year, or all."""
         trend = self.tables["trend"].sort_values("period_start", ascending=False)
-        latest = [trend[trend["period_grain"] == grain].head(n) for grain, n in (("quarter", 2), ("year", 1), ("all", 1))]
+        latest = [
+            trend[trend["period_grain"] == grain].head(n) for grain, n in (("quarter", 2), ("year", 1), ("all", 1))
+        ]
         return next(pd.concat(latest).dropna(subset="drift").itertuples(), None)
 
     @cached_property

@@ -35,7 +35,9 @@ def read_tables(project: Project) -> Tables:
     labels = _labels(tables["mortality"])
     for table in tables.values():
         if "facility_id" in table:
-            table["facility_id"] = table["facility_id"].map(labels).fillna(table["facility_id"]).astype("str")
+            table["facility_id"] = (
+                table["facility_id"].astype("str").map(lambda name: labels.get(name, name)).astype("str")
+            )
     return tables
 
 

@@ -43,7 +43,13 @@ def found(consumer):
         truth = {"truth": true_ratios(rows), "truth_30d": true_ratios(rows, "dies_30d", "risk_30d")}
         networks.append(whole.assign(**truth).join(without_receiver[["ratio", "alert"]].add_suffix("_unfollowed")))
     networks = pd.concat(networks)
-    print(networks.groupby("facility_id").mean(numeric_only=True).filter(regex="^(ratio(_unfollowed)?$|tru|prin|with|transfers_)").round(2).to_string())
+    print(
+        networks.groupby("facility_id")
+        .mean(numeric_only=True)
+        .filter(regex="^(ratio(_unfollowed)?$|tru|prin|with|transfers_)")
+        .round(2)
+        .to_string()
+    )
     return networks
 
 

@@ -102,6 +102,17 @@ def test_other_hospitals_keep_every_ratio(consumer, name):
     assert unexplained_moves(rows.loc[name], rows.loc["control-0"], 0.02).empty
 
 
+def test_a_fault_in_labs_or_secondary_codes_leaves_the_check_on_the_principal_diagnosis(consumer):
+    checks = consumer.query("""
+        select facility_id, ratio from casemix__ratio_checks
+        where model_name = 'pooled_inpatient' and check_name = 'principal_diagnosis_only'
+    """).set_index("facility_id")["ratio"]
+    for name, (_, cause) in FAULTS.items():
+        if cause.startswith(("labs", "secondary")):
+            assert checks[name] == pytest.approx(checks["control-0"], rel=0.01), name
+    assert checks.reindex(["never-dies", "no-principal", "twice"]).isna().all()
+
+
 def test_a_fault_in_some_months_leaves_the_others(consumer):
     rows = ratios(consumer).loc["deceased"]
     assert set(rows.loc[:"2024-01-01", "ratio_status"]) == {"ok"}

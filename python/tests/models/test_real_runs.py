@@ -31,8 +31,11 @@ def c_statistics(out):
 )
 def test_the_inpatient_models(tmp_path, data, stays, unknown, least_c):
     run(f"{data}/contract", tmp_path)
+    (sent,) = query(
+        tmp_path, "select count(*) as n from casemix__encounters where transferred_out and not died_in_hospital"
+    )["n"]
     for name, rows in query(tmp_path, "from casemix__mortality_risk").groupby("model_name"):
-        assert (len(rows), rows["observed"].isna().sum()) == (stays, unknown), name
+        assert (len(rows), rows["observed"].isna().sum()) == (stays, unknown + sent * (name != "kp_inpatient")), name
     totals = query(
         tmp_path, "select sum(observed) / sum(expected) as ratio from casemix__mortality_monthly group by model_name"
     )
@@ -55,6 +58,8 @@ def test_the_inpatient_models(tmp_path, data, stays, unknown, least_c):
 def test_mimic_has_scores_and_too_few_deaths_to_fit(tmp_path):
     assert "Skipped kp_inpatient: 15 deaths are too few to fit" in run("mimic_iv/contract", tmp_path)
     assert query(tmp_path, "from casemix__encounter_scores")["laps"].count() == 275
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "it needs 100 deaths, and the inputs have fewer" in page and "casemix run --models" in page
 
 
 @pytest.mark.slow

@@ -22,7 +22,17 @@ SETTINGS = VARIABLES | {
     "casemix_models": {"by_race": {"outcome": "died_in_hospital", "terms": ["laps", {"category": "race"}]}},
     "casemix_lookback_days": 365,
 }
-SHIPPED = ["kp_inpatient", "pooled_inpatient", "kp_pimr", "pimr_local", "pediatric_1y", "ami_30d", "cpm_30d", "cpm_90d"]
+SHIPPED = [
+    "kp_inpatient",
+    "pooled_inpatient",
+    "pooled_30d",
+    "kp_pimr",
+    "pimr_local",
+    "pediatric_1y",
+    "ami_30d",
+    "cpm_30d",
+    "cpm_90d",
+]
 # Spark takes minutes to plan the contributions of every model.
 EXPLAINED = ("by_race", "kp_inpatient", "ami_30d")
 CONTRIBUTIONS = "casemix__risk_contributions"
@@ -41,6 +51,16 @@ def inputs():
     stays = tables["encounters"]
     stays["race"] = np.where(stays.index % 3, "other", AWKWARD)
     stays["facility_id"] = stays["facility_id"].replace(stays["facility_id"].iloc[0], AWKWARD)
+    # Every other transfer out is followed by the patient's next stay, at one hospital.
+    sent = stays["transferred_out"] & stays["patient_id"].duplicated(keep="last") & (stays.index % 2 == 0)
+    stays["transferred_in"] = sent.shift(fill_value=False) | (stays.index % 97 == 0)
+    stays.loc[sent, "discharged_at"] = stays["admitted_at"].shift(-1)
+    stays.loc[stays["transferred_in"], "facility_id"] = "Cedar University"
+    tables["diagnoses"]["code"] = tables["diagnoses"]["code"].replace("E78.5", "Z51.5")
+    names = stays["facility_id"].drop_duplicates().sort_values()
+    tables["facilities"] = pd.DataFrame(
+        {"facility_id": names.str.upper(), "facility_name": names + "!", "peer_group": "a"}
+    )[1:]
     return tables | {name: tables[name].astype("string") for name in ("encounters", "labs")}
 
 

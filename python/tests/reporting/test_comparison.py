@@ -3,19 +3,20 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import chi2, norm, poisson
+from scipy.stats import chi2, gamma, norm, poisson
 
 from support.consumer import REPOSITORY
 from support.risks import REPORTING, by_period, load_risks, reporting_consumer, simulate, with_period
 
 ALARM = 6
 FITTED_RATE = 412 / 10_007
+GROUPS = {f"h{n}": "ten" for n in range(4, 14)} | {"h0": "two", "h1": "two"}
 FLAGS = [f"flag_{number}" for number in range(10)]
 
 
 def network():
     sizes = {f"h{n}": 300 + 40 * n for n in range(14)} | {None: 200, "tiny": 3, "bad": 1500, "good": 2500}
-    stays = simulate(1, sizes, {"bad": 4, "good": 0.1, "h3": 1.6, "h9": 0.7}, first="2023-01-15")
+    stays = simulate(1, sizes, {"bad": 4, "good": 0.1, "h3": 1.6, "h9": 0.7, "h11": 2, "h12": 0.5}, first="2023-01-15")
     stays.loc[::50, "discharge_date"] = pd.NaT
     stays.loc[::61, "observed"] = pd.NA
     stays.loc[::67, ["status", "predicted_risk"]] = ["under_18", np.nan]
@@ -36,8 +37,8 @@ def near_the_poisson_limit():
 
 
 def alarming():
-    """Facilities that drift down, wander and climb, and one that sets off more than a thousand alarms."""
-    odds = {"fine": 1, "wanders": 1.45, "doubled": 2, "dire": 8}
+    """Too few to have peers: they wander and climb, and one sets off more than a thousand alarms."""
+    odds = {"wanders": 1.45, "doubled": 2, "dire": 8}
     daily = simulate(4, {"daily": 11_000}).assign(predicted_risk=0.01, observed=1)
     daily["discharge_date"] = pd.Timestamp("2020") + pd.to_timedelta(daily.index // 10, "D")
     return pd.concat([simulate(3, dict.fromkeys(odds, 4000), odds, days=900, mean_log_odds=-2), daily])
@@ -65,7 +66,7 @@ def built(new_consumer, warehouse):
             index=stays.index,
         )
         stays["transferred_out"] = stays["transferred_out"].astype("boolean")
-    stays = load_risks(consumer, models, not_compared=["kp_pimr"], rates={"network": FITTED_RATE})
+    stays = load_risks(consumer, models, not_compared=["kp_pimr"], rates={"network": FITTED_RATE}, groups=GROUPS)
     return consumer.build(*REPORTING, "--warn-error"), stays
 
 
@@ -83,23 +84,47 @@ def counted(built):
     )
 
 
-def with_limits(peers):
-    """Spiegelhalter's limits and the exact test, for facilities that are compared with each other."""
-    o, e = peers["observed"].to_numpy(float), peers["expected"].to_numpy(float)
+def median_ratio(cells):
+    large = cells.query("expected >= 5")
+    return (large["observed"] / large["expected"]).median() or None if len(large) >= 5 else None
+
+
+def among_peers(cells):
+    """Each facility of one period within its group of ten, or else within the network."""
+    network = with_limits(cells, median_ratio(cells) or 1)
+    members = cells[cells.index.get_level_values("facility_id").map(GROUPS) == "ten"]
+    if len(members) < 10:
+        return network
+    group = with_limits(members, median_ratio(members) or median_ratio(cells) or 1)
+    own, whole = (
+        rows["observed"].sum() / rows["expected"].sum() if rows["observed"].any() else 0 for rows in (members, cells)
+    )
+    return pd.concat([network.drop(members.index), group.assign(peer_group_ratio=own / whole if whole else np.nan)])
+
+
+def with_limits(peers, m):
+    """Spiegelhalter's limits around the ratio m, the exact test and the shrunken ratio."""
+    o, expected = peers["observed"].to_numpy(float), peers["expected"].to_numpy(float)
+    e = m * expected
     z, w, n = 2 * (np.sqrt(o) - np.sqrt(e)), 4 * e, len(peers)
     phi = np.mean(np.clip(z, *np.percentile(z, [10, 90])) ** 2) / 0.679
     tau2 = max(0, (n * phi - (n - 1)) / (w.sum() - (w**2).sum() / w.sum())) if n >= 10 else 0
     limits = {
-        f"limit_{level}_{side}": np.maximum(0, 1 + sign * norm.ppf(quantile) * np.sqrt(1 / w + tau2)) ** 2
+        f"limit_{level}_{side}": m * np.maximum(0, 1 + sign * norm.ppf(quantile) * np.sqrt(1 / w + tau2)) ** 2
         for level, quantile in (("95", 0.975), ("998", 0.999))
         for side, sign in (("lower", -1), ("upper", 1))
     }
-    flags = {}
+    ratio, flags = o / expected, {}
     for flag, level, tail in (("outlier", "998", 0.001), ("alert", "95", 0.025)):
-        high = (o / e > limits[f"limit_{level}_upper"]) & (poisson.sf(o - 1, e) < tail)
-        low = (o / e < limits[f"limit_{level}_lower"]) & (poisson.cdf(o, e) < tail)
+        high = (ratio > limits[f"limit_{level}_upper"]) & (poisson.sf(o - 1, e) < tail)
+        low = (ratio < limits[f"limit_{level}_lower"]) & (poisson.cdf(o, e) < tail)
         flags[flag] = np.select([high, low], ["high", "low"], "?")
-    return peers.assign(ratio=o / e, overdispersion=tau2, **flags, **limits)
+    used = expected >= 1
+    t = max(
+        (0.1 * m) ** 2, np.average(((ratio - m) ** 2 - m / expected)[used], weights=expected[used]) if used.any() else 0
+    )
+    shrunk = (o + m**2 / t) / (expected + m / t)
+    return peers.assign(ratio=ratio, peer_ratio=m, overdispersion=tau2, ratio_shrunk=shrunk, **flags, **limits)
 
 
 def assert_compared(table, stays, peers):
@@ -109,7 +134,7 @@ def assert_compared(table, stays, peers):
         .groupby(keys)
         .agg(encounters=("observed", "size"), observed=("observed", "sum"), expected=("predicted_risk", "sum"))
     )
-    wanted = pd.concat(with_limits(rows) for _, rows in cells.groupby(keys[:-1]))
+    wanted = pd.concat(among_peers(rows) for _, rows in cells.groupby(keys[:-1])).sort_index()
     found = with_period(table.query("encounters > 0")).fillna(dict.fromkeys(["facility_id", "outlier", "alert"], "?"))
     found = found.set_index(keys).sort_index()
     pd.testing.assert_frame_equal(found[wanted.columns], wanted, check_dtype=False, check_index_type=False, rtol=1e-8)
@@ -122,6 +147,15 @@ def test_limits_and_flags_equal_an_independent_calculation(consumer, counted):
     assert wanted.loc[("network", "all", "good"), "outlier"] == "low"
     assert wanted.loc["network", "overdispersion"].gt(0).any()
     assert set(wanted.loc["edges", "outlier"]) == {"high", "low", "?"}
+
+
+def test_the_shrunken_ratio_has_its_gamma_interval(consumer):
+    rows = consumer.read("casemix__facility_mortality").query("model_name == 'network' and period_grain == 'all'")
+    rows = rows[(rows["ratio_shrunk"] - rows["peer_ratio"]).abs() > 1e-3].dropna(subset="ratio")
+    prior = (rows["observed"] - rows["ratio_shrunk"] * rows["expected"]) / (rows["ratio_shrunk"] - rows["peer_ratio"])
+    posterior = gamma(rows["observed"] + prior * rows["peer_ratio"], scale=1 / (rows["expected"] + prior))
+    np.testing.assert_allclose(rows["ratio_shrunk_upper"], posterior.ppf(0.975), rtol=0.01)
+    np.testing.assert_allclose(rows["ratio_shrunk_lower"], posterior.ppf(0.025), atol=0.02)
 
 
 def test_intervals_are_byars_and_close_to_exact(consumer):
@@ -192,18 +226,24 @@ def test_months_sum_to_the_stays(consumer, counted):
 
 
 def test_cusum_equals_a_loop(consumer, counted):
-    days = counted.assign(
-        weight=counted["observed"] * np.log(2) - np.log1p(counted["predicted_risk"]),
-        saved=counted["predicted_risk"] - counted["observed"],
-    ).groupby(["model_name", "facility_id", "discharge_date"])[["weight", "saved"]]
+    keys = ["model_name", "facility_id", "discharge_date"]
+    found = consumer.read("casemix__cusum").fillna({"facility_id": "?"}).sort_values(keys)
+    found["discharge_date"] = pd.to_datetime(found["discharge_date"])
+    stays = counted.merge(found[[*keys, "reference_ratio", "threshold"]])
+    assert len(stays) == counted["discharge_date"].count()
+    assert stays.query("model_name != 'network'")["threshold"].eq(ALARM).all()
+    assert stays.query("model_name == 'network'")["threshold"].nunique() > 1
+    days = stays.assign(
+        weight=stays["observed"] * np.log(2)
+        - np.log1p((stays["reference_ratio"] * stays["predicted_risk"]).clip(0, 1)),
+        saved=stays["predicted_risk"] - stays["observed"],
+    ).groupby([*keys, "threshold"])[["weight", "saved"]]
     wanted = []
-    for _, series in days.sum().groupby(level=[0, 1]):
+    for (*_, threshold), series in days.sum().groupby(level=[0, 1, 3]):
         cusum = 0
         for weight, saved in zip(series["weight"], series["saved"].cumsum(), strict=True):
-            cusum = max(0, (0 if cusum >= ALARM else cusum) + weight)
-            wanted.append((cusum, cusum >= ALARM, saved))
-    found = consumer.read("casemix__cusum").fillna({"facility_id": "?"})
-    found = found.sort_values(["model_name", "facility_id", "discharge_date"])
+            cusum = max(0, (0 if cusum >= threshold else cusum) + weight)
+            wanted.append((cusum, cusum >= threshold, saved))
     np.testing.assert_allclose(found[["cusum", "is_alarm", "expected_minus_observed"]].astype(float), wanted, atol=1e-8)
     alarms = found.groupby("facility_id")["is_alarm"].sum()
     assert alarms["daily"] == 1100

@@ -149,3 +149,30 @@ def test_vars_choose_the_model_the_dimensions_and_no_suppression(new_consumer):
     assert len(rows) == len(consumer.read("casemix__facility_mortality").query("model_name == 'own'"))
     assert not rows["is_suppressed"].any()
     assert set(consumer.read("casemix__dimension_mortality")["dimension"]) == {"diagnosis_group", "transferred_out"}
+
+
+def test_a_lone_hospital_is_compared_with_its_baseline_and_never_cleared_by_its_own_model(new_consumer):
+    consumer = reporting_consumer(new_consumer, "duckdb")
+    before = simulate(1, {"Elm": 12_000}, first="2021-01-01", days=730)
+    stays = pd.concat([before, simulate(2, {"Elm": 3000}, {"Elm": 2}, first="2023-01-01", days=180)])
+
+    def summary(rows, **fit):
+        load_risks(consumer, {"pooled_inpatient": rows}, **fit)
+        return " ".join(draw(consumer.build(*REPORTING)).split())
+
+    page = summary(before)
+    assert "Since January 2022" in page and "The interval allows for no change" in page
+    assert "within the usual spread" not in page and "borrow a network" in page
+    page = summary(stays, last_fitted_month="2022-12-01", fitted_facilities=30)
+    assert "Since January 2023" in page and "That is a rise" in page and "borrow a network" not in page
+    (row,) = consumer.read("casemix__baselines").itertuples()
+    ratios = [rows["observed"].sum() / rows["predicted_risk"].sum() for rows in (before, stays[len(before) :])]
+    assert row.change_ratio == pytest.approx(ratios[1] / ratios[0])
+
+
+def test_a_drift_that_all_share_is_reported_and_flags_nobody(new_consumer):
+    consumer = reporting_consumer(new_consumer, "duckdb")
+    names = [f"h{n}" for n in range(12)]
+    load_risks(consumer, {"pooled_inpatient": simulate(1, dict.fromkeys(names, 4000), dict.fromkeys(names, 1.5))})
+    page = draw(consumer.build(*REPORTING))
+    assert "All hospitals together show a drift" in page and "deaths than expected</b>" not in page

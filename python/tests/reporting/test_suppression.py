@@ -116,7 +116,7 @@ def test_a_suppressed_row_holds_no_figure(consumer, stays):
     hidden = consumer.read("casemix__published_mortality").query("is_suppressed")
     assert len(hidden)
     assert set(hidden.pop("ratio_status")) == {"suppressed"}
-    assert hidden.loc[:, "encounters":].isna().all(axis=None)
+    assert hidden.loc[:, "encounters":].drop(columns="facility_name").isna().all(axis=None)
 
 
 def test_a_published_row_has_the_true_figures(consumer, stays):

@@ -22,7 +22,9 @@ def mixed_model(cells):
     """The fixed estimates, the hospitals' effects and their spread."""
     cells = pd.DataFrame(cells)
     z = sparse.csr_array(np.c_[np.ones(len(cells)), cells[["age", "emergent"]], np.eye(40)[cells["hospital"]]])
-    third = Part(sparse.vstack([z, z]), np.repeat([1, 0], len(cells)), np.r_[cells["deaths"], cells.eval("stays - deaths")] / 3)
+    third = Part(
+        sparse.vstack([z, z]), np.repeat([1, 0], len(cells)), np.r_[cells["deaths"], cells.eval("stays - deaths")] / 3
+    )
     is_hospital = np.arange(43) >= 3
     beta, penalty = ridge([third] * 3, np.where(is_hospital, 0.3**-2, 0.01), np.zeros(43, int), is_hospital)
     return beta[:3], beta[3:], penalty[-1] ** -0.5
@@ -32,7 +34,6 @@ def mixed_model(cells):
 def test_without_their_floor_the_effects_are_those_of_lme4(name, monkeypatch):
     monkeypatch.setattr(hospitals, "LEAST_SPREAD", 0)
     estimates, effects, spread = mixed_model(LME4[name]["cells"])
-    print(spread, LME4[name]["spread"], abs(effects - LME4[name]["effects"]).max(), estimates - LME4[name]["estimates"])
     assert spread == pytest.approx(LME4[name]["spread"], rel=0.03)
     assert_allclose(effects, LME4[name]["effects"], atol=0.02)
     assert_allclose(estimates, LME4[name]["estimates"], atol=0.02)
@@ -44,11 +45,12 @@ def test_the_spread_has_a_floor():
 
 
 def specialists_error(seed, odds, hospital_effects):
-    rows = patients(seed, ["specialist"], hospitals=40, size=2000, odds={"specialist": odds})
+    rows = patients(seed, ["specialist"], hospitals=40, size=3000, odds={"specialist": odds})
     variables = {name: rows[name].astype(float) for name in ["age_years", *CHRONIC]}
-    cohort = cohort_of(rows["dies"], code=rows["code"], admission_type=rows["admission_type"], **variables)
+    levels = {"system": rows["code"].str[0], "group": rows["code"], "code": rows["code"]}
+    cohort = cohort_of(rows["dies"], admission_type=rows["admission_type"], **levels, **variables)
     cohort = replace(cohort, facility=pd.Categorical(rows["facility_id"]))
-    terms = *variables, Term("admission_type", "category"), Term("code", "category", shrink=True)
+    terms = *variables, Term("admission_type", "category"), *(Term(name, "category", shrink=True) for name in levels)
     learner = learner_of(cohort, *terms, hospital_effects=hospital_effects)
     fit = learner.fit()
     rows["fitted"] = expit(learner.log_odds(fit)[1])
@@ -60,7 +62,7 @@ def specialists_error(seed, odds, hospital_effects):
 @pytest.mark.parametrize("odds", [1, 2])
 def test_the_only_hospital_that_differs_is_not_its_own_yardstick(odds):
     errors = [specialists_error(seed, odds, True) for seed in range(12)]
-    print(np.mean(errors), np.std(errors))
+    print(np.mean(errors))
     assert np.mean(errors) == pytest.approx(1, abs=0.08)
 
 

@@ -5,8 +5,23 @@ import pandas as pd
 from scipy.special import expit
 
 CANCERS = ["C34.90", "C25.9", "C18.9", "C22.0", "C16.9", "C50.919"]
-OTHERS = ["A41.9", "I50.9", "J18.9", "J44.1", "I21.4", "I63.9", "N17.9", "N39.0", "K92.2", "S72.001A", "J96.00", "K56.609"]
-INTERCEPTS = pd.Series([-2.6, -2.4, -3.6, -2.5, -3, -4, -2.5, -3.5, -3.3, -4, -3.4, -3.1, -3.8, -5, -4, -4.1, -2.3, -4], CANCERS + OTHERS)
+OTHERS = [
+    "A41.9",
+    "I50.9",
+    "J18.9",
+    "J44.1",
+    "I21.4",
+    "I63.9",
+    "N17.9",
+    "N39.0",
+    "K92.2",
+    "S72.001A",
+    "J96.00",
+    "K56.609",
+]
+INTERCEPTS = pd.Series(
+    [-2.6, -2.4, -3.6, -2.5, -3, -4, -2.5, -3.5, -3.3, -4, -3.4, -3.1, -3.8, -5, -4, -4.1, -2.3, -4], CANCERS + OTHERS
+)
 # The prevalence and the effect of each chronic condition.
 CHRONIC = {
     "N18.4": (0.14, 0.7),
@@ -41,7 +56,12 @@ def patients(seed, planted=PLANTED, hospitals=24, size=3000, odds=ODDS):
             "admitted_at": FIRST_DAY + pd.to_timedelta(random.integers(0, 700 * 1440, n), "min"),
         }
     )
-    log_odds = rows["code"].map(INTERCEPTS) - 0.7 + 0.035 * (rows["age_years"] - 68) + 0.6 * rows["admission_type"].eq("emergent")
+    log_odds = (
+        rows["code"].map(INTERCEPTS)
+        - 0.7
+        + 0.035 * (rows["age_years"] - 68)
+        + 0.6 * rows["admission_type"].eq("emergent")
+    )
     for code, (share, effect) in CHRONIC.items():
         is_doubled = (facility == "kidney") & (code in ("N18.4", "K74.60"))
         rows[code] = random.random(n) < share * (1 + is_doubled) * rows["age_years"] / 68
@@ -81,15 +101,19 @@ def recorded(rows, seed=0, depth=0.5, complications=0.0):
         transferred_in=False,
         transferred_out=is_sent,
     )
-    second = first[is_sent].assign(
-        encounter_id="t" + first["encounter_id"],
-        facility_id="receiver",
-        admitted_at=first["discharged_at"] + 2 * HOUR,
-        discharged_at=ends,
-        died_in_hospital=first["dies"],
-        transferred_in=True,
-        transferred_out=False,
-    ).loc[first.index[is_sent]]
+    second = (
+        first[is_sent]
+        .assign(
+            encounter_id="t" + first["encounter_id"],
+            facility_id="receiver",
+            admitted_at=first["discharged_at"] + 2 * HOUR,
+            discharged_at=ends,
+            died_in_hospital=first["dies"],
+            transferred_in=True,
+            transferred_out=False,
+        )
+        .loc[first.index[is_sent]]
+    )
     stays = pd.concat([first, second], ignore_index=True)
     chance = np.where(stays["facility_id"] == "coder", 1, depth)
     has = {code: stays[code] & (random.random(len(stays)) < chance) for code in CHRONIC}
@@ -97,7 +121,9 @@ def recorded(rows, seed=0, depth=0.5, complications=0.0):
     is_complicated = random.random(len(stays)) < complications * np.where(stays["dies"], 1, 0.05)
     drawn = random.choice(COMPLICATIONS, len(stays))
     has |= {code: is_complicated & (drawn == code) for code in COMPLICATIONS}
-    secondaries = [stays.loc[where, ["encounter_id"]].assign(code=code, is_principal=False) for code, where in has.items()]
+    secondaries = [
+        stays.loc[where, ["encounter_id"]].assign(code=code, is_principal=False) for code, where in has.items()
+    ]
     return {
         "encounters": stays.drop(columns=["code", *CHRONIC, "risk", "risk_30d", "dies", "dies_30d"]),
         "diagnoses": pd.concat([stays[["encounter_id", "code"]].assign(is_principal=True), *secondaries]),

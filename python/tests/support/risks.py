@@ -17,7 +17,11 @@ OTHER_TABLES = {
 }
 SOUND_FEEDS = {
     "int_casemix__withheld_stays": "model_name text, encounter_id text, cause text, months_of_cause int, "
-    "lowers_ratio boolean",
+    "lowers_ratio boolean, spares_principal boolean",
+    "int_casemix__unfollowed_transfers": "model_name text, encounter_id text",
+    "int_casemix__check_sums": "check_name text, part int, model_name text, facility_id text, encounters bigint, "
+    "observed bigint, expected float8, encounters_withheld bigint, variance float8, unfollowed_transfers bigint, "
+    "expected_unfollowed float8",
     "casemix_feed_causes": "cause text",
     "int_casemix__short_periods": "facility_id text, period_grain text, period_start date",
     "casemix__feed_faults": "model_name text, facility_id text, cause text, first_month date, last_month date, "
@@ -45,17 +49,31 @@ def simulate(seed, sizes, odds=None, first="2023-01-01", days=400, mean_log_odds
     )
 
 
-def load_risks(consumer, by_model, not_compared=(), rates=None, **other_rows):
+def load_risks(
+    consumer,
+    by_model,
+    not_compared=(),
+    rates=None,
+    groups=None,
+    fitted_facilities=1,
+    last_fitted_month="2100",
+    **other_rows,
+):
     """Returns the stays of all models. Columns that casemix does not know are passed through.
 
     rates: the death rate at the fit, of each model that was fitted on other stays.
+    groups: the peer group of each facility that has one.
     """
     stays = pd.concat([rows.assign(model_name=name) for name, rows in by_model.items()], ignore_index=True)
     stays = stays.assign(encounter_id=stays.index.astype("string"), model_version="v1")
     risks = ["encounter_id", "model_name", "model_version", "facility_id", "diagnosis_group", "predicted_risk"]
     models = pd.DataFrame({"model_name": list(by_model), "model_version": "v1", "is_active": True, "reason": ""})
     own_rates = stays.query("status == 'scored'").groupby("model_name")["observed"].mean().astype(float)
+    facilities = stays["facility_id"].dropna().drop_duplicates().astype("string")
     tables = {
+        "casemix__facilities": facilities.to_frame().assign(
+            facility_name=facilities, peer_group=facilities.map(groups or {}).astype("string")
+        ),
         "risks": stays[[*risks, "observed", "status", "discharge_date"]],
         "casemix__encounters": stays.drop(columns=[*risks[1:3], *risks[4:], "observed", "status"]),
         "casemix__diagnosis_groups": stays[["diagnosis_group"]].drop_duplicates().assign(diagnosis_group_name="<i>"),
@@ -69,6 +87,10 @@ def load_risks(consumer, by_model, not_compared=(), rates=None, **other_rows):
         "casemix__models": models.assign(
             description="A model.",
             outcome="died_in_hospital",
+            status="active",
+            by_episode=False,
+            fitted_facilities=fitted_facilities,
+            last_fitted_month=pd.Timestamp(last_fitted_month),
             compare_hospitals=~models["model_name"].isin(not_compared),
             reference_rate=models["model_name"].map(dict(own_rates) | (rates or {})),
         ),
