@@ -134,16 +134,19 @@
 
 
 {# The months (model_name, facility_id, month_start) that lie in a period with a fault in `checks`, the `cause` that
-   comes first in the seed, whether every fault there could only lower the ratio, and whether all spare the principal
-   diagnosis. #}
+   comes first in the seed, whether every fault there could only lower the ratio, whether all spare the principal
+   diagnosis, and whether deaths that stopped are among them. #}
 {% macro withheld_months(checks) %}
     {%- set of_month = 'partition by faults.model_name, faults.facility_id, months.month_start' %}
-    select model_name, facility_id, month_start, cause, raising_faults = 0 as lowers_ratio, principal_faults = 0 as spares_principal
+    select
+        model_name, facility_id, month_start, cause, raising_faults = 0 as lowers_ratio, principal_faults = 0 as spares_principal,
+        stops > 0 as deaths_stopped
     from (
         select
             faults.model_name, faults.facility_id, months.month_start, faults.cause,
             count(case when not faults.lowers_ratio then 1 end) over ({{ of_month }}) as raising_faults,
             count(case when not causes.spares_principal then 1 end) over ({{ of_month }}) as principal_faults,
+            count(case when faults.cause = 'deaths_stopped' then 1 end) over ({{ of_month }}) as stops,
             row_number() over ({{ of_month }} order by causes.place) as place
         from {{ checks }} as faults
         inner join {{ ref('casemix', 'casemix_feed_causes') }} as causes on faults.cause = causes.cause

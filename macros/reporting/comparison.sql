@@ -75,6 +75,7 @@
         flagged.ratio_shrunk_lower,
         flagged.ratio_shrunk_upper,
         flagged.unfollowed_transfers,
+        flagged.low_flag_withheld,
         2 * flagged.expected_without_peers > flagged.expected as has_few_peers
     from flagged
     inner join {{ ref('casemix', 'int_casemix__model_totals') }} as totals on flagged.model_name = totals.model_name

@@ -57,7 +57,11 @@
         {{ casemix.shrunk_ratio_columns(is_sound) }},
         {{ casemix.funnel_limit_columns(is_sound) }},
         case when {{ is_sound }} and is_far_out and log_tail < ln(0.001) then side end as outlier,
-        case when log_tail < ln(0.025) then side end as alert
+        case when log_tail < ln(0.025) then side end as alert,
+        coalesce(
+            {{ is_sound }} and o > observed and coalesce(log_tail, 0) >= ln(0.025) and {{ casemix.funnel_z('observed', 'expected') }} < -{{ k['95'] }},
+            false
+        ) as low_flag_withheld
     from measured
 {% endmacro %}
 

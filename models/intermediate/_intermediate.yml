@@ -28,6 +28,9 @@ models:
       - {name: is_impossible, data_type: boolean, description: "The stay cannot have happened as recorded, even in an episode."}
       - {name: is_last_episode, data_type: boolean, description: The patient has no later episode.}
 
+  - name: int_casemix__linked_stays
+    description: One row per stay, in its patient's order, with whether it continues the episode of the one before.
+
   - name: int_casemix__indices
     description: >
       One row per stay: a column for every index, the packed flags of the wide tables, and Charlson's points for age.

@@ -67,4 +67,6 @@ select
         {{ name }} as {{ column }},
     {% endfor %}
     encounter_id as casemix_chronic_encounter_id
-from ({{ casemix.wide_scores(['charlson', 'charlson_deyo', 'elixhauser'], 'marked', encounters) }}) as scores
+from ({{ casemix.wide_scores(
+    ['charlson', 'charlson_deyo', 'elixhauser'], 'marked', encounters, {'count_complications': false}
+) }}) as scores

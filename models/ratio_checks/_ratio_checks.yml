@@ -10,7 +10,7 @@ models:
     description: Each stay whose episode has palliative care or a transfer.
 
   - name: int_casemix__principal_sums
-    description: One row per model and facility, with its deaths expected from the principal diagnosis alone.
+    description: One row per model, facility and month, with its deaths expected from the principal diagnosis alone.
 
   - name: int_casemix__check_sums
-    description: One row per check, model and facility, before the network is scaled to 1.
+    description: One row per check, model, facility and month, before the network is scaled to 1.

@@ -1,6 +1,6 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
--- Each check's own stays and risks, summed by facility. A part is a kind of stay that is scaled apart.
+-- Each check's own stays and risks, summed by facility and month. A part is a kind of stay that is scaled apart.
 {% set placed = ref('int_casemix__placed_stays') %}
 
 with marks as (
@@ -24,13 +24,14 @@ marked_sums as (
     select
         stays.model_name,
         stays.facility_id,
+        stays.month_start,
         coalesce(marks.is_palliative, false) as is_palliative,
         coalesce(marks.is_transfer, false) and not stays.is_unfollowed as is_transfer,
         {{ casemix.check_columns() }}
     from {{ placed }} as stays
     left join marks on stays.encounter_id = marks.encounter_id
     where stays.compare_hospitals
-    group by 1, 2, 3, 4
+    group by 1, 2, 3, 4, 5
 ),
 
 -- Under a model of death in hospital, the same stays as pooled_30d counts them.
@@ -44,6 +45,7 @@ later_deaths as (
         select
             encounter_id,
             facility_id,
+            month_start,
             observed,
             predicted_risk,
             is_counted,
@@ -59,6 +61,7 @@ received as (
     select
         risks.model_name,
         encounters.facility_id,
+        {{ casemix.dialect_sql('period_start', 'month', 'encounters.discharged_at') }} as month_start,
         marks.is_traced_transfer,
         risks.observed,
         risks.predicted_risk,
@@ -78,12 +81,13 @@ select
     1 as part,
     marked_sums.model_name,
     marked_sums.facility_id,
+    marked_sums.month_start,
     {{ casemix.scaled_check_columns(1) }}
 from marked_sums
 cross join possible_checks
 where
     not case possible_checks.check_name when 'without_palliative' then marked_sums.is_palliative else marked_sums.is_transfer end
-group by possible_checks.check_name, marked_sums.model_name, marked_sums.facility_id
+group by possible_checks.check_name, marked_sums.model_name, marked_sums.facility_id, marked_sums.month_start
 
 union all
 
@@ -100,9 +104,10 @@ select
     1 as part,
     model_name,
     facility_id,
+    month_start,
     {{ casemix.check_columns() }}
 from later_deaths as stays
-group by model_name, facility_id
+group by model_name, facility_id, month_start
 
 union all
 
@@ -111,6 +116,7 @@ select
     case when is_traced_transfer then 1 else 2 end as part,
     model_name,
     facility_id,
+    month_start,
     {{ casemix.check_columns() }}
 from received as stays
-group by model_name, facility_id, is_traced_transfer
+group by model_name, facility_id, month_start, is_traced_transfer

@@ -7,6 +7,7 @@ with stays as (
     select
         placed.model_name,
         placed.facility_id,
+        placed.month_start,
         placed.diagnosis_group,
         cast(floor(encounters.age_years / 5) as integer) as age_band,
         encounters.admission_type,
@@ -28,6 +29,7 @@ cells as (
     select
         model_name,
         facility_id,
+        month_start,
         diagnosis_group,
         age_band,
         admission_type,
@@ -35,7 +37,7 @@ cells as (
         coalesce(sum(full_risk), 0) as full_risks,
         sum(case when full_risk is not null then predicted_risk else 0 end) as partial_risks
     from stays
-    group by model_name, facility_id, diagnosis_group, age_band, admission_type
+    group by model_name, facility_id, month_start, diagnosis_group, age_band, admission_type
 ),
 
 by_age as (
@@ -61,6 +63,7 @@ by_group as (
 select
     model_name,
     facility_id,
+    month_start,
     {{ casemix.scaled_check_columns('factor') }}
 from by_group
-group by model_name, facility_id
+group by model_name, facility_id, month_start

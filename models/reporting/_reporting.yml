@@ -187,6 +187,10 @@ models:
         data_type: *double
         description: The upper end of that interval.
       - *unfollowed_transfers
+      - &low_flag_withheld
+        name: low_flag_withheld
+        data_type: boolean
+        description: Whether the ratio is under the 95% limit, and has no flag since its unfollowed transfers could explain it.
       - &has_few_peers
         name: has_few_peers
         data_type: boolean
@@ -194,7 +198,7 @@ models:
       - &flag_removed_by
         name: flag_removed_by
         data_type: string
-        description: The checks in casemix__ratio_checks that do not give its alert, if any. It is for all time only.
+        description: The checks in casemix__ratio_checks that do not give its alert, if any, worked out for this period.
 
   - name: casemix__ratio_checks
     description: >-
@@ -217,6 +221,7 @@ models:
       - *ratio_lower
       - *ratio_upper
       - *alert
+      - {name: facilities, data_type: bigint, description: How many peers have a ratio in this check.}
 
   - name: casemix__drift
     description: One row per model and period, over the facilities that have a ratio. Small counts are not suppressed.
@@ -316,6 +321,7 @@ models:
       - *ratio_shrunk_lower
       - *ratio_shrunk_upper
       - *unfollowed_transfers
+      - *low_flag_withheld
       - *has_few_peers
 
   - name: casemix__calibration_monthly
@@ -462,6 +468,7 @@ models:
       - *ratio_shrunk
       - *ratio_shrunk_lower
       - *ratio_shrunk_upper
+      - *low_flag_withheld
       - *has_few_peers
       - *flag_removed_by
 
@@ -524,6 +531,9 @@ models:
       - *ratio_status
       - *rounded_not_counted
       - *drift
+      - name: has_peers
+        data_type: boolean
+        description: Whether there are enough facilities to compare each with their median, and not with the model.
 
   - name: casemix__published_funnel
     description: Points along the lead model's funnel limits in each peer group, for drawing them.
@@ -803,6 +813,24 @@ models:
       - name: is_lead
         data_type: boolean
         description: Whether this is the one model that is published and leads the report.
+
+  - name: int_casemix__compared_checks
+    description: casemix__ratio_checks for every period.
+    config: *unchecked
+    columns:
+      - *model_name
+      - *check_name
+      - *period_grain
+      - *period_start
+      - *facility_id
+      - *facilities
+      - *encounters
+      - *observed
+      - *expected
+      - *ratio
+      - *ratio_lower
+      - *ratio_upper
+      - *alert
 
   - name: int_casemix__cusum_references
     description: One row per model, facility and quarter, with what its CUSUM compares it with.

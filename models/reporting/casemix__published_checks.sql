@@ -1,6 +1,7 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
 -- A check leaves a few stays out, so its exact deaths, taken from the hospital's, would give theirs away.
+-- Among few facilities so would its expected deaths, which sum to the exact ones.
 with rounded as (
     select
         model_name,
@@ -11,7 +12,7 @@ with rounded as (
         alert
     from ({{ casemix.of_lead_model('casemix__ratio_checks') }}) as checks
     where
-        ratio is not null and {{ casemix.is_large() }}
+        ratio is not null and facilities >= 5 and {{ casemix.is_large() }}
         and facility_id in (select named.facility_id from {{ ref('int_casemix__named_facilities') }} as named)
 ),
 

@@ -146,6 +146,8 @@ select
                 / nullif(published.encounters + coalesce({{ casemix.rounded_count('compared.unfollowed_transfers') }}, 0), 0)
     end as transfer_share,
     case
+        -- In a model of episodes transfers can be deaths, so this must come from a rounded count.
+        when {{ is_all_time }} and models.by_episode then checks.ratio
         when {{ is_all_time }} and {{ transfers }} is not null
             then {{ casemix.rounded_ratio('compared.ratio_without_transfers') }}
     end as ratio_without_transfers,
@@ -158,10 +160,16 @@ select
         case when {{ is_all_time }} then {{ casemix.rounded_ratio('compared.' ~ name) }} end as {{ name }},
     {% endfor %}
     compared.has_few_peers,
+    compared.low_flag_withheld,
     compared.flag_removed_by
 from published
 inner join {{ ref('int_casemix__model_totals') }} as totals on published.model_name = totals.model_name
 {{ casemix.join_short_periods('published.period_grain', 'published.period_start', 'published.facility_id') }}
+inner join {{ ref('casemix__models') }} as models on published.model_name = models.model_name
+left join {{ ref('casemix__published_checks') }} as checks
+    on
+        published.model_name = checks.model_name and published.facility_id = checks.facility_id
+        and checks.check_name = 'without_transfers'
 left join {{ ref('casemix__facilities') }} as facility_names on published.facility_id = facility_names.facility_id
 left join {{ ref('casemix__facility_mortality') }} as compared
     on

@@ -22,7 +22,8 @@ drifts as (
         model_name,
         period_grain,
         period_start,
-        drift
+        drift,
+        median_ratio is not null as has_peers
     from {{ ref('casemix__drift') }}
 ),
 
@@ -53,7 +54,8 @@ select
     {{ casemix.rate_columns('periods') }},
     statuses.ratio_status,
     case when periods.period_grain = 'all' then statuses.deaths_not_counted end as deaths_not_counted,
-    drift.drift
+    drift.drift,
+    drift.has_peers
 from periods
 inner join {{ ref('int_casemix__model_totals') }} as totals on periods.model_name = totals.model_name
 inner join statuses

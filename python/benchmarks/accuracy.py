@@ -34,8 +34,15 @@ def against_lightgbm(folder, cases):
         return
     assert casemix("run", SHARED_DATA / "sao_paulo/contract", "--out", folder).status == 0
     models = ModelStore.read(folder / "seeds/casemix").in_use({})
+    pooled = models["pooled_inpatient"].spec
+    steps = [step | {"hospital_effects": False} for step in pooled["steps"]]
+    specs = {
+        "kp_inpatient": models["kp_inpatient"].spec | {"episodes": True},  # for the same rows
+        "pooled_inpatient": pooled,
+        "With complications, and no hospital effects": pooled | {"chronic_only": False, "steps": steps},
+    }
     with redirect_stdout(io.StringIO()), Project(folder) as project:
-        data = {name: read_data(project, models[name].spec) for name in ("kp_inpatient", "pooled_inpatient")}
+        data = {name: read_data(project, spec) for name, spec in specs.items()}
     cohort = data["pooled_inpatient"].cohort
     fold = assign_folds(data["pooled_inpatient"].spec, cohort, "by_facility", FOLDS)
     features = cohort.variables.loc[:, ~cohort.variables.columns.str.contains("_by_|levels of|_spline_|_x_")]

@@ -4,9 +4,8 @@ import pytest
 from hypothesis import settings
 
 from support.consumer import Consumer
-from support.jinja_cache import cache_templates
+from support.quick_dbt import speed_up_dbt
 
-cache_templates()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -18,6 +17,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker("slow")
     # The longest module goes first, so that the other worker is not left idle at the end.
     items.sort(key=lambda item: "test_warehouses.py" not in item.nodeid)
+    speed_up_dbt()
 
 
 @pytest.fixture(scope="module", params=os.environ.get("CASEMIX_TEST_WAREHOUSES", "duckdb,postgres").split(","))

@@ -24,4 +24,6 @@ select
 from transfers
 left join {{ ref('int_casemix__withheld_stays') }} as withheld
     on transfers.model_name = withheld.model_name and transfers.last_encounter_id = withheld.encounter_id
-where transfers.died_in_episode is null or (withheld.cause = 'deaths_stopped' and transfers.encounter_id <> transfers.last_encounter_id)
+where
+    transfers.died_in_episode is null
+    or (withheld.deaths_stopped and transfers.encounter_id <> transfers.last_encounter_id)

@@ -18,7 +18,8 @@ select
     sized.cause,
     sized.months_of_cause,
     sized.lowers_ratio,
-    sized.spares_principal
+    sized.spares_principal,
+    sized.deaths_stopped
 from sized
 inner join {{ ref('int_casemix__feed_stays') }} as stays
     on sized.facility_id = stays.facility_id and sized.month_start = stays.month_start

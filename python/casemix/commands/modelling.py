@@ -63,7 +63,10 @@ def validate_model(project: Project, model: Model, method: str, **options: Any) 
 
 def compare_models(project: Project, model: Model, other: Model, method: str, **options: Any) -> list[Metric]:
     """The gain of `model` over `other`, which must be of the same rows, and the AIC of each."""
-    datasets = [read_data(project, each.spec) for each in (model, other)]
+    # Where only one follows episodes, both are judged on episodes.
+    has_episodes = model.spec.get("episodes") or other.spec.get("episodes")
+    rows = {"episodes": True} if has_episodes and model.spec["outcome"] == other.spec["outcome"] else {}
+    datasets = [read_data(project, each.spec | rows) for each in (model, other)]
     ours, theirs = (data.cohort for data in datasets)
     if not (np.array_equal(ours.outcome, theirs.outcome) and np.array_equal(ours.patient, theirs.patient)):
         raise CasemixError(

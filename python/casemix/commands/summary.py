@@ -1,7 +1,7 @@
 """The few lines that end a run."""
 
 from casemix.fitting.counts import MIN_COUNT, shown
-from casemix.report.comparison import unless
+from casemix.report.comparison import unless, yardstick_of
 from casemix.terminal import say, show_table
 from casemix.warehouse.project import Project
 
@@ -78,7 +78,7 @@ def _observed_and_expected(deaths: int, survivors: int, expected: float) -> tupl
 def _show_outliers(project: Project) -> None:
     """From the published table, since a terminal's output ends up in logs."""
     hospitals = project.query(f"""
-        select model_name, facility_name, ratio, outlier, alert, ratio_status, flag_removed_by
+        select model_name, facility_name, ratio, outlier, alert, ratio_status, flag_removed_by, peer_ratio
         from {project.relation("casemix__published_mortality")}
         where period_grain = 'all' and facility_id is not null
             and model_name in (select model_name from {project.relation("int_casemix__model_totals")} where is_lead)
@@ -91,8 +91,8 @@ def _show_outliers(project: Project) -> None:
         return
     say(f"\nHospitals under {hospitals['model_name'].iloc[0]}, with observed/expected deaths", style="bold")
     for label, flagged in (
-        ("Higher than expected", hospitals[hospitals["outlier"] == "high"]),
-        ("Lower than expected", hospitals[hospitals["outlier"] == "low"]),
+        (f"Higher than {yardstick_of(hospitals)}", hospitals[hospitals["outlier"] == "high"]),
+        (f"Lower than {yardstick_of(hospitals)}", hospitals[hospitals["outlier"] == "low"]),
         (
             "High alerts besides",
             hospitals[(hospitals["alert"] == "high") & hospitals["outlier"].isna()].dropna(subset="ratio"),

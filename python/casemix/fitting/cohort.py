@@ -62,7 +62,7 @@ class Cohort:
         months = self.month[~np.isnan(self.month)].astype(int)
         ends = (months.min(), months.max()) if len(months) else ()
         first, last = [f"{month // 12:04}-{month % 12 + 1:02}-01" for month in ends] or [None, None]
-        return {"facilities": len(self.facility.unique()), "first_month": first, "last_month": last}
+        return {"facilities": len(set(self.facility.unique()) - {""}), "first_month": first, "last_month": last}
 
     def patient_ranks(self, seed: int = SEED) -> NDArray[np.float64]:
         """(n,) a random number in [0, 1) for each row, the same for all of a patient's. It draws folds and splits."""

@@ -17,7 +17,6 @@ CHECKS = {
     "within_30_days": ("Within 30 days", "with deaths up to 30 days after discharge"),
     "without_palliative": ("Without palliative care", "without palliative stays"),
     "without_transfers": ("Without transfers", "without transfers"),
-    "transfers_received": ("Transfers received", ""),
 }
 
 
@@ -26,6 +25,11 @@ def unless(flag_removed_by: Any) -> str:
     if pd.isna(flag_removed_by):
         return ""
     return "not flagged " + " or ".join(CHECKS[name][1] for name in flag_removed_by.split(", "))
+
+
+def yardstick_of(hospitals: pd.DataFrame) -> str:
+    """What a flag says that a hospital is higher or lower than. Far from 1, "expected" would be untrue."""
+    return "the peers" if (hospitals["peer_ratio"].astype(float) - 1).abs().max() > 0.1 else "expected"
 
 
 @dataclass
@@ -92,6 +96,10 @@ class Comparison:
         ratios = self.tables["checks"].pivot(index="facility_id", columns="check_name", values="ratio")
         made = {name: heading for name, (heading, _) in CHECKS.items() if name in ratios}
         return ratios.reindex(index=self.hospitals["facility_id"], columns=list(made)).rename(columns=made)
+
+    @cached_property
+    def received(self) -> pd.DataFrame:
+        return self.tables["checks"].query("check_name == 'transfers_received'").sort_values("facility_id")
 
     @property
     def funnels(self) -> list[tuple[str, pd.DataFrame, pd.DataFrame]]:

@@ -6,7 +6,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from casemix.report import charts
-from casemix.report.comparison import Comparison, unless
+from casemix.report.comparison import Comparison, unless, yardstick_of
 from casemix.report.model_sections import model_sections
 from casemix.report.tables import read_tables
 from casemix.storage.atomic import write_atomically
@@ -35,6 +35,7 @@ def write_report(project: Project, path: Path) -> None:
         sections=list(model_sections(tables)),
         fewest=fewest,
         charts=charts,
+        yardstick_of=yardstick_of,
     )
     write_atomically(path, page)
 

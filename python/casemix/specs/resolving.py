@@ -32,6 +32,9 @@ def resolve(name: str, spec: ModelSpec, inputs: Inputs) -> Resolved:
 
     is_death = isinstance(spec.outcome, Horizon) or spec.outcome == "died_in_hospital"
     chronic_only = spec.without_complications and spec.grain == "stay" and inputs.has(NO_INDICATOR)
+    episodes = spec.episodes and is_death and spec.grain == "stay"
+    if episodes:
+        resolver.used.append(Feature(uses=("encounters.patient_id", "encounters.transferred_out")))
     if chronic_only:
         resolver.used.append(Feature(needs=(NO_INDICATOR,), maps=("may_arise_in_hospital",)))
 
@@ -40,13 +43,13 @@ def resolve(name: str, spec: ModelSpec, inputs: Inputs) -> Resolved:
     if lacking := ", ".join(dict.fromkeys(resolver.lacking)):
         warnings.append(f"The inputs lack {lacking}, so the terms that need them are left out.")
     if chronic_only:
-        warnings.append("The inputs lack present_on_admission, so no code that can arise in hospital is a comorbidity.")
+        warnings.append("The inputs lack present_on_admission, so Charlson and Elixhauser leave out acute codes.")
     copied = ("description", "grain", "min_events", "holdout", "validation", "compare_hospitals", "counts")
     return {key: getattr(spec, key) for key in copied} | {
         "name": name,
         "benchmarks": {score: score for score in inputs.own_scores} | spec.benchmarks if spec.benchmarks else {},
         "outcome": dict(spec.outcome) if isinstance(spec.outcome, Horizon) else {"column": spec.outcome},
-        "episodes": spec.episodes and is_death and spec.grain == "stay",
+        "episodes": episodes,
         "chronic_only": chronic_only,
         "exclude": [list(pair) for pair in exclude.items()],
         "steps": steps,

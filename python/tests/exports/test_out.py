@@ -73,8 +73,8 @@ def copy(original, tmp_path):
     """With a hospital that only its own database has."""
     copy = shutil.copytree(original, tmp_path / "archive {{ é")
     with duckdb.connect(copy / "casemix.duckdb") as database:
-        for table in ("inputs.encounters", "casemix__published_mortality"):
-            database.execute(f"update {table} set facility_id = 'Cedar' where facility_id = 'Birch'")
+        for table, column in (("inputs.encounters", "facility_id"), ("casemix__published_mortality", "facility_name")):
+            database.execute(f"update {table} set {column} = 'Cedar' where facility_id = 'Birch'")
     return copy
 
 

@@ -31,6 +31,14 @@ CASES = table("""
     oneday-2,D,2024-03-01,2024-03-01,0,0,1,f,1,1
     untimed-1,A,2024-03-01 10:00,2024-03-01 15:00,1,0,0,f,1,0
     untimed-2,D,2024-03-01,2024-03-09,0,0,0,f,1,0
+    brief-1,A,2024-03-01 10:00,2024-03-01 15:00,1,0,0,f,1,1
+    brief-2,D,2024-03-01,2024-03-01,0,1,1,f,1,1
+    home-1,A,2024-03-01 10:00,2024-03-04 15:00,1,0,0,f,1,0
+    home-2,D,2024-03-04,2024-03-04,0,0,0,f,1,0
+    onto-1,D,2024-03-01,2024-03-01,1,0,0,f,1,0
+    onto-2,A,2024-03-01 10:00,2024-03-01 15:00,0,0,0,f,1,0
+    another-1,A,2024-03-01 10:00,2024-03-04 20:00,0,0,1,f,1,1
+    another-2,B,2024-06-03 21:00,2024-06-09 11:00,0,0,0,m,2,0
     nested-1,A,2024-03-01 10:00,2024-03-20 10:00,0,0,0,f,1,0
     nested-2,B,2024-03-05 10:00,2024-03-06 10:00,1,1,0,f,1,0
     nested-3,A,2024-03-10 10:00,2024-03-11 10:00,1,0,0,f,1,0
@@ -84,6 +92,11 @@ def test_an_episode_has_one_outcome_which_an_unfollowed_transfer_leaves_unknown(
     found = episodes.loc[CASES["encounter_id"], "died_in_episode"].map({True: "1", False: "0"}).fillna("")
     assert dict(found) == dict(zip(found.index, CASES["died"].fillna(""), strict=True))
     assert episodes.loc[["over12-2", "in12-2"], "is_untraced_transfer"].tolist() == [True, False]
+
+
+def test_the_last_episode_is_never_one_after_the_death(episodes):
+    found = episodes.loc[["at7-1", "at7-2", "another-1", "another-2"], "is_last_episode"]
+    assert found.tolist() == [False, True, True, False]
 
 
 def test_random_stays_are_linked_as_a_loop_links_them(episodes):

@@ -89,6 +89,11 @@ def test_a_code_that_can_arise_in_hospital_counts_only_if_an_earlier_stay_had_it
     assert consumer.rows("select heart_failure from casemix__charlson where encounter_id = 'before'") == [[1]]
 
 
+def test_a_model_of_stays_can_be_set_against_one_of_episodes(consumer):
+    result = consumer.casemix("validate", "pooled_inpatient", "--against", "kp_inpatient", "--method", "apparent")
+    assert result.status == 0 and "aic_of_other" in result.output, result.output
+
+
 def test_facilities_give_names_and_peers(consumer):
     rows = consumer.query(
         "select * from casemix__facility_mortality where model_name = 'pooled_inpatient' and period_grain = 'all'"
@@ -117,6 +122,7 @@ def test_the_report_has_the_names_and_says_which_check_takes_a_flag_away(consume
 def test_a_receiver_that_stops_recording_deaths_does_not_flatter_its_sender(consumer):
     stays = inputs()["encounters"]
     stays.loc[stays["facility_id"] == "receiver", ["died_in_hospital", "death_date"]] = ["false", None]
+    stays.loc[stays["facility_id"] == "receiver", "admission_type"] = None
     consumer.warehouse.load("encounters", stays)
     rows = (
         consumer.build("--select", "+casemix__facility_mortality")
@@ -125,6 +131,7 @@ def test_a_receiver_that_stops_recording_deaths_does_not_flatter_its_sender(cons
         )
         .set_index("facility_id")
     )
-    assert rows.loc["receiver", "ratio_status"] == "deaths_stopped"
+    assert rows.loc["receiver", "ratio_status"] == "values_missing"
     assert rows.loc["sender", "unfollowed_transfers"] == rows.loc["sender", "transfers"] > 30
     assert pd.isna(rows.loc["sender", "alert"])
+    assert rows.index[rows["low_flag_withheld"]].tolist() == ["sender"]

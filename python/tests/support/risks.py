@@ -21,7 +21,7 @@ SOUND_FEEDS = {
     "int_casemix__unfollowed_transfers": "model_name text, encounter_id text",
     "int_casemix__check_sums": "check_name text, part int, model_name text, facility_id text, encounters bigint, "
     "observed bigint, expected float8, encounters_withheld bigint, variance float8, unfollowed_transfers bigint, "
-    "expected_unfollowed float8",
+    "expected_unfollowed float8, month_start date",
     "casemix_feed_causes": "cause text",
     "int_casemix__short_periods": "facility_id text, period_grain text, period_start date",
     "casemix__feed_faults": "model_name text, facility_id text, cause text, first_month date, last_month date, "

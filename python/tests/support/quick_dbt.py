@@ -1,11 +1,18 @@
-"""The tests parse the same package hundreds of times, and dbt has Jinja read each of its files anew."""
+"""Spares dbt the work that it would repeat in each of the tests' hundreds of runs."""
 
+import gc
+
+from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import MacroFuzzEnvironment
 
 
-def cache_templates():
+def speed_up_dbt():
     for name in ("parse", "compile"):
         setattr(MacroFuzzEnvironment, name, _once_for_each_source(getattr(MacroFuzzEnvironment, name)))
+    # To word a warning, each new adapter reads the source of every frame on pytest's deep stack.
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
+    gc.set_threshold(100_000)
+    gc.freeze()
 
 
 def _once_for_each_source(method):
