@@ -29,7 +29,7 @@ def evaluate_file(path: Path, outcome: str, risk: str, against: str | None, thre
         load_table(database, TABLE, path)
         columns = [_read(database, path, outcome, "yes_no")]
         columns += [_read(database, path, name, "number") for name in (risk, against) if name is not None]
-    is_complete = ~np.isnan(columns).any(axis=0)
+    is_complete = ~np.isnan(np.array(columns)).any(axis=0)
     observed, risks, *other = (column[is_complete] for column in columns)
     return [
         *evaluate(observed, risks, threshold),

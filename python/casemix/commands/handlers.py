@@ -137,7 +137,7 @@ def import_command(options: Namespace) -> None:
         say("`dbt build` groups with them. A model that uses the groups must then be refitted, or accept the new map.")
 
 
-def _project(options: Namespace) -> "Project":
+def _project(options: Namespace) -> Project:
     from casemix.commands.workspace import own_profile
     from casemix.warehouse.project import Project
 
@@ -145,7 +145,7 @@ def _project(options: Namespace) -> "Project":
     return Project(options.project_dir, options.profiles_dir or own, options.target, _variables(options))
 
 
-def _build_features(project: "Project") -> None:
+def _build_features(project: Project) -> None:
     """Always, since nothing tells whether the inputs have changed since the last build."""
     from casemix.warehouse.specs import declared_specs
 
@@ -156,7 +156,7 @@ def _build_features(project: "Project") -> None:
         )
 
 
-def _say_version(project: "Project", model: "Model") -> None:
+def _say_version(project: Project, model: Model) -> None:
     in_use = project.macro("setting", name="model_versions").get(model.name, model.version)
     scored = "it" if in_use == model.version else f"{in_use} until you change casemix_model_versions"
     say(f"{model.name} is now at version {model.version}. `dbt build` scores with {scored}.")
@@ -171,7 +171,7 @@ def _period(options: Namespace) -> dict[str, str | None]:
     return {"from": options.since, "until": options.until}
 
 
-def _show_metrics(title: str, metrics: Iterable["Metric"]) -> None:
+def _show_metrics(title: str, metrics: Iterable[Metric]) -> None:
     from casemix.storage.cards import with_interval
 
     show_table(

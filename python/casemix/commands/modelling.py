@@ -135,17 +135,18 @@ def _fit(project: Project, resolved: dict[str, Any]) -> tuple[Model, Data]:
         data = read_data(project, resolved)
         resolved["fitted_on"] = data.cohort.extent()
         fitted_on = data.fitted_rows
-        _require_events(resolved, fitted_on.sum(), data.cohort.outcome[fitted_on].sum(), " outside the holdout")
+        outcome = data.cohort.outcome[fitted_on]
+        _require_events(resolved, len(outcome), int(outcome.sum()), " outside the holdout")
         fit = Learner(data.spec, data.cohort).fit(fitted_on.astype(np.int8))
 
     counts = {f"Left out: {status}": count for status, count in flow["row_count"].items() if status != "scored"}
     counts |= {"Held out for testing": (~fitted_on).sum()} if data.spec.holdout else {}
     counts |= {f"Fitted on ({_describe(resolved['period'])})": fitted_on.sum()}
-    counts |= {"Events among them": data.cohort.outcome[fitted_on].sum()}
+    counts |= {"Events among them": outcome.sum()}
     counts |= {f"Of the cohort, {label}": count for label, count in data.counts.items()}
     cohort = [(label, shown(count)) for label, count in counts.items()]
     fit = replace(fit, warnings=resolved["warnings"] + fit.warnings)
-    rate = shown_rate(data.cohort.outcome[fitted_on])
+    rate = shown_rate(outcome)
     return Model.of(resolved, fit, cohort, rate, read_feed(project, resolved)), data
 
 

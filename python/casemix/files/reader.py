@@ -44,7 +44,7 @@ def load_table(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> N
         (_load_parquet if suffix == ".parquet" else _load_text)(database, table, path)
     except UnicodeDecodeError:
         raise _not_utf8(path) from None
-    except (EOFError, gzip.BadGzipFile, zlib.error):
+    except EOFError, gzip.BadGzipFile, zlib.error:
         raise CasemixError(f"{path} is cut short, or is not a gzip file. Copy or export it again.") from None
     except duckdb.Error as error:
         raise CasemixError(f"{path} could not be loaded: {without_values(str(error))}") from None

@@ -30,7 +30,7 @@ def load_mapping(text: bytes, where: str, fix: str) -> dict[str, Any]:
         _require_sound(content, [where])
     except RecursionError:
         raise CasemixError(f"{where} is nested more than {MAX_DEPTH} deep. Check its brackets and indents.") from None
-    except (yaml.YAMLError, ValueError):
+    except yaml.YAMLError, ValueError:
         content = None
     if not isinstance(content, dict):
         raise CasemixError(f"{where} is not a YAML mapping in UTF-8. {fix}")

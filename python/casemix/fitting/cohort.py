@@ -21,7 +21,7 @@ class Items:
     names: list[str]
     values: sparse.csc_array
 
-    def only(self, names: list[str]) -> "Items":
+    def only(self, names: list[str]) -> Items:
         """These items, in this order. One that is not among ours is absent from every row."""
         places = pd.Index(self.names).get_indexer(pd.Index(names))
         empty = sparse.csc_array((self.values.shape[0], 1))
@@ -60,8 +60,8 @@ class Cohort:
     def extent(self) -> dict[str, int | str | None]:
         """How many facilities the rows are of, and the first days of their first and last months."""
         months = self.month[~np.isnan(self.month)].astype(int)
-        ends = (months.min(), months.max()) if len(months) else ()
-        first, last = [f"{month // 12:04}-{month % 12 + 1:02}-01" for month in ends] or [None, None]
+        days = [f"{month // 12:04}-{month % 12 + 1:02}-01" for month in np.unique(months)]
+        first, last = min(days, default=None), max(days, default=None)
         return {"facilities": len(set(self.facility.unique()) - {""}), "first_month": first, "last_month": last}
 
     def patient_ranks(self, seed: int = SEED) -> NDArray[np.float64]:

@@ -1,7 +1,7 @@
 """From a step's terms to the columns of a matrix."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,8 @@ from casemix.fitting.cohort import Cohort
 from casemix.fitting.fitted import INTERCEPT
 from casemix.fitting.spec import Step, Term
 
-Matrix: TypeAlias = NDArray | sparse.csr_array
-Rows: TypeAlias = NDArray | slice
+type Matrix = NDArray | sparse.csr_array
+type Rows = NDArray | slice
 
 EVERY_ROW = slice(None)
 

@@ -92,8 +92,10 @@ def _cross_validate(folds: list[Part], penalty: NDArray, start: NDArray, inverse
 
 def _information(parts: list[Part], beta: NDArray, is_hospital: NDArray) -> sparse.csc_array:
     """Less the entries between a hospital and the other columns, which would make its factors dense."""
-    risks = (expit(z @ beta) for z, _, _ in parts)
-    gram = sum(z.T @ (sparse.diags_array(w * p * (1 - p)) @ z) for (z, _, w), p in zip(parts, risks, strict=True))
+    gram = sparse.csr_array((len(beta), len(beta)))
+    for z, _, w in parts:
+        p = expit(z @ beta)
+        gram += z.T @ (sparse.diags_array(w * p * (1 - p)) @ z)
     others = sparse.diags_array(1.0 * ~is_hospital)
     return others @ gram @ others + sparse.diags_array(is_hospital * gram.diagonal())
 

@@ -110,7 +110,7 @@ def _observed_expected(events: int, expected: float) -> Metric:
 def _confusion(outcome: NDArray, alarm: NDArray) -> list[Metric]:
     tn, fn, fp, tp = np.bincount(2 * alarm + outcome, minlength=4).tolist()
     rates = (tp + tn) / len(outcome), _ratio(tp, tp + fp), _ratio(tp, tp + fn), _ratio(fp, fp + tn)
-    return list(map(Metric, CONFUSION_CELLS + CONFUSION_RATES, (tp, fp, fn, tn, *rates)))
+    return list(map(Metric, CONFUSION_CELLS + CONFUSION_RATES, (tp, fp, fn, tn, *rates), strict=True))
 
 
 def _complete_rows(outcome: ArrayLike, *risks: ArrayLike) -> list[NDArray]:

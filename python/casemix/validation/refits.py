@@ -1,7 +1,6 @@
 """Refits of one model on many weightings of its cohort: on all cores, with the same results on any number."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
@@ -17,8 +16,6 @@ MOST_PER_BATCH = 10
 MEMORY = 3e9
 WORKER_BYTES, WORKER_BYTES_PER_ROW = 150e6, 400
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
 LogOdds = dict[int, NDArray]  # for each step, (n,), NaN where a row is not evaluated
 
@@ -38,8 +35,8 @@ class Refitter:
     def refit(self, weights: NDArray) -> LogOdds:
         return self._learner.log_odds(self._learner.fit(weights, start=self.fit, inference=False))
 
-    def run(
-        self, work: Callable[["Refitter", Task], Result], tasks: Sequence[Task], on_progress: Progress | None
+    def run[Task, Result](
+        self, work: Callable[[Refitter, Task], Result], tasks: Sequence[Task], on_progress: Progress | None
     ) -> Iterator[Result]:
         """Results in the order of the tasks, from as many processes as MEMORY allows."""
         affordable = int(MEMORY / (WORKER_BYTES + WORKER_BYTES_PER_ROW * len(self.cohort)))
@@ -53,7 +50,7 @@ class Refitter:
                 on_progress(done, len(tasks))
             yield result
 
-    def _do(self, work: Callable[["Refitter", Task], Result], task: Task) -> Result:
+    def _do[Task, Result](self, work: Callable[[Refitter, Task], Result], task: Task) -> Result:
         # BLAS sums in an order that depends on its threads.
         with threadpool_limits(1):
             return work(self, task)

@@ -72,7 +72,7 @@ def learn_knots(project: Project, resolved: dict[str, Any]) -> dict[str, list[fl
     for term in queries.terms:
         if term.get("knots") and term["name"] == term["group"]:
             values = project.query(queries.values(term))["x"].dropna().astype(float)
-            found = np.percentile(values, KNOT_PERCENTILES[term["knots"]]) if len(values) else []
+            found = np.percentile(values, KNOT_PERCENTILES[term["knots"]]) if len(values) else np.empty(0)
             knots[term["name"]] = sorted({float(f"{knot:.8g}") for knot in found})
     return knots
 

@@ -54,7 +54,7 @@ class Project:
         self._options = [str(part) for option in options.items() if option[1] for part in option]
         self.parse()
 
-    def __enter__(self) -> "Project":
+    def __enter__(self) -> Project:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -101,7 +101,7 @@ def test_dbt_alone_scores_from_committed_seeds(demo, repository, tmp_path):
     run(demo.parent / "venv/bin/casemix", "init", "--package", f"{repository.as_uri()}#main", folder=tmp_path)
     shutil.copy(demo / "seeds/casemix/casemix_fitted_models.csv", tmp_path / "seeds/casemix")
 
-    tools = environment_with(tmp_path, "dbt-core<1.12", "dbt-duckdb")
+    tools = environment_with(tmp_path, "dbt-core-experimental-parser==2.0.0a4", "dbt-duckdb")
     assert not (tools / "casemix").exists()
     run(tools / "dbt", "deps", folder=tmp_path)
     run(tools / "dbt", "build", "--warn-error", folder=tmp_path)
