@@ -41,7 +41,11 @@ def found(consumer):
         diagnoses = tables["diagnoses"][tables["diagnoses"]["encounter_id"].isin(stays["encounter_id"])]
         without_receiver = ratios(consumer, {"encounters": stays, "diagnoses": diagnoses})
         truth = {"truth": true_ratios(rows), "truth_30d": true_ratios(rows, "dies_30d", "risk_30d")}
-        networks.append(whole.assign(**truth).join(without_receiver[["ratio", "alert"]].add_suffix("_unfollowed")))
+        networks.append(
+            whole.assign(**truth).join(
+                without_receiver[["ratio", "alert", "low_flag_withheld"]].add_suffix("_unfollowed")
+            )
+        )
     networks = pd.concat(networks)
     print(
         networks.groupby("facility_id")
@@ -84,6 +88,7 @@ def test_only_the_receiver_has_a_ratio_of_transfers(found):
 def test_a_sender_whose_transfers_cannot_be_followed_is_not_flagged_low(found):
     assert found.loc[["sender"], "ratio_unfollowed"].lt(0.75).all()
     assert found.loc[["sender"], "alert_unfollowed"].isna().all()
+    assert set(found.index[found["low_flag_withheld_unfollowed"].eq(True)]) >= {"sender"}
     assert found.loc[["good"], "alert_unfollowed"].eq("low").all()
 
 

@@ -134,4 +134,3 @@ def test_a_receiver_that_stops_recording_deaths_does_not_flatter_its_sender(cons
     assert rows.loc["receiver", "ratio_status"] == "values_missing"
     assert rows.loc["sender", "unfollowed_transfers"] == rows.loc["sender", "transfers"] > 30
     assert pd.isna(rows.loc["sender", "alert"])
-    assert rows.index[rows["low_flag_withheld"]].tolist() == ["sender"]

@@ -97,8 +97,9 @@ def test_a_fault_gives_the_controls_ratio_or_its_cause(consumer, model, name):
 
 @pytest.mark.parametrize("name", [*CONTROLS, *HARMLESS])
 def test_other_hospitals_keep_every_ratio(consumer, name):
-    rows = ratios(consumer)
-    assert set(rows.loc[name, "ratio_status"]) == {"ok"}
+    assert set(ratios(consumer).loc[name, "ratio_status"]) == {"ok"}
+    # The lead model leaves out transfers that it cannot follow, and these are all survivors.
+    rows = ratios(consumer, "kp_inpatient" if name == "transfers" else "pooled_inpatient")
     assert unexplained_moves(rows.loc[name], rows.loc["control-0"], 0.02).empty
 
 
