@@ -14,13 +14,17 @@ supplied_codes as (
     {{ casemix.distinct_codes('supplied', 'diagnoses') }}
 ),
 
+acute_matches as (
+    {{ casemix.match_codes('supplied_codes', casemix.code_lists(['may_arise_in_hospital']), ['category']) }}
+),
+
 listed as (
     select
         code_system,
         code,
         {{ casemix.code_label('min(clean_system)', 'substr(min(clean_code), 1, 3)') }} as category,
         count(case when category = 'chronic' then 1 end) = 0 as may_arise
-    from ({{ casemix.match_codes('supplied_codes', casemix.code_lists(['may_arise_in_hospital']), ['category']) }}) as matches
+    from acute_matches
     group by code_system, code
 ),
 

@@ -1,23 +1,21 @@
 {{ config(enabled=casemix.is_enabled()) }}
 
 -- Each check's own stays and risks, summed by facility and month. A part is a kind of stay that is scaled apart.
-{% set placed = ref('int_casemix__placed_stays') %}
-
 with marks as (
     select * from {{ ref('int_casemix__check_episodes') }}
 ),
 
 -- A check that the inputs cannot make is left out, so that no flag is said to survive it.
+checks as (
+    {{ casemix.constant_rows({'check_name': 'text'}, [['without_palliative'], ['without_transfers']]) }}
+),
+
 possible_checks as (
-    select {{ casemix.cast_to('text', "'without_palliative'") }} as check_name
-    from (select 1 as one) as once
-    where {{ casemix.is_present('diagnoses') }}
-    union all
-    select 'without_transfers' as check_name
-    from (select 1 as one) as once
+    select check_name from checks
     where
-        {{ casemix.is_present('encounters.transferred_out') }}
-        or (select count(*) from marks where marks.is_transfer) > 0
+        check_name = 'without_palliative' and {{ casemix.is_present('diagnoses') }}
+        or check_name = 'without_transfers' and {{ casemix.is_present('encounters.transferred_out') }}
+        or check_name = 'without_transfers' and (select count(case when marks.is_transfer then 1 end) from marks) > 0
 ),
 
 marked_sums as (
@@ -28,33 +26,31 @@ marked_sums as (
         coalesce(marks.is_palliative, false) as is_palliative,
         coalesce(marks.is_transfer, false) and not stays.is_unfollowed as is_transfer,
         {{ casemix.check_columns() }}
-    from {{ placed }} as stays
+    from {{ ref('int_casemix__placed_stays') }} as stays
     left join marks on stays.encounter_id = marks.encounter_id
     where stays.compare_hospitals
-    group by 1, 2, 3, 4, 5
+    group by
+        stays.model_name, stays.facility_id, stays.month_start, coalesce(marks.is_palliative, false),
+        coalesce(marks.is_transfer, false) and not stays.is_unfollowed
 ),
 
 -- Under a model of death in hospital, the same stays as pooled_30d counts them.
 later_deaths as (
     select
         risks.model_name,
-        later.*
+        later.facility_id,
+        later.month_start,
+        later.observed,
+        later.predicted_risk,
+        later.is_counted,
+        later.is_withheld,
+        later.is_unfollowed
     from {{ ref('casemix__mortality_risk') }} as risks
     inner join {{ ref('casemix__models') }} as models on risks.model_name = models.model_name
-    inner join (
-        select
-            encounter_id,
-            facility_id,
-            month_start,
-            observed,
-            predicted_risk,
-            is_counted,
-            is_withheld,
-            is_unfollowed
-        from {{ placed }} as placed_stays
-        where model_name = 'pooled_30d'
-    ) as later on risks.encounter_id = later.encounter_id
-    where models.compare_hospitals and models.outcome = 'died_in_hospital' and {{ casemix.is_in_population('risks.status') }}
+    inner join {{ ref('int_casemix__placed_stays') }} as later on risks.encounter_id = later.encounter_id
+    where
+        later.model_name = 'pooled_30d' and models.compare_hospitals and models.outcome = 'died_in_hospital'
+        and {{ casemix.is_in_population('risks.status') }}
 ),
 
 received as (
@@ -86,7 +82,8 @@ select
 from marked_sums
 cross join possible_checks
 where
-    not case possible_checks.check_name when 'without_palliative' then marked_sums.is_palliative else marked_sums.is_transfer end
+    (possible_checks.check_name = 'without_palliative' and not marked_sums.is_palliative)
+    or (possible_checks.check_name = 'without_transfers' and not marked_sums.is_transfer)
 group by possible_checks.check_name, marked_sums.model_name, marked_sums.facility_id, marked_sums.month_start
 
 union all
@@ -102,21 +99,21 @@ union all
 select
     'within_30_days' as check_name,
     1 as part,
-    model_name,
-    facility_id,
-    month_start,
+    stays.model_name,
+    stays.facility_id,
+    stays.month_start,
     {{ casemix.check_columns() }}
 from later_deaths as stays
-group by model_name, facility_id, month_start
+group by stays.model_name, stays.facility_id, stays.month_start
 
 union all
 
 select
     'transfers_received' as check_name,
-    case when is_traced_transfer then 1 else 2 end as part,
-    model_name,
-    facility_id,
-    month_start,
+    case when stays.is_traced_transfer then 1 else 2 end as part,
+    stays.model_name,
+    stays.facility_id,
+    stays.month_start,
     {{ casemix.check_columns() }}
 from received as stays
-group by model_name, facility_id, month_start, is_traced_transfer
+group by stays.model_name, stays.facility_id, stays.month_start, stays.is_traced_transfer

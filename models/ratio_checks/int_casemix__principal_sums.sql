@@ -27,17 +27,19 @@ with stays as (
 
 cells as (
     select
-        model_name,
-        facility_id,
-        month_start,
-        diagnosis_group,
-        age_band,
-        admission_type,
+        stays.model_name,
+        stays.facility_id,
+        stays.month_start,
+        stays.diagnosis_group,
+        stays.age_band,
+        stays.admission_type,
         {{ casemix.check_columns() }},
-        coalesce(sum(full_risk), 0) as full_risks,
-        sum(case when full_risk is not null then predicted_risk else 0 end) as partial_risks
+        coalesce(sum(stays.full_risk), 0) as full_risks,
+        sum(case when stays.full_risk is not null then stays.predicted_risk else 0 end) as partial_risks
     from stays
-    group by model_name, facility_id, month_start, diagnosis_group, age_band, admission_type
+    group by
+        stays.model_name, stays.facility_id, stays.month_start, stays.diagnosis_group, stays.age_band,
+        stays.admission_type
 ),
 
 by_age as (

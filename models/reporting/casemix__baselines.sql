@@ -37,13 +37,13 @@ sums as (
         model_name,
         model_version,
         facility_id,
-        min(case when not is_baseline then month_start end) as recent_from,
         {% for period, test in {'baseline': 'is_baseline', 'recent': 'not is_baseline'}.items() %}
             {% for name in ['encounters', 'observed'] %}
                 {{ casemix.whole_sum('case when ' ~ test ~ ' then ' ~ name ~ ' end') }} as {{ period }}_{{ name }},
             {% endfor %}
-            sum(case when {{ test }} then expected end) as {{ period }}_expected{{ ',' if not loop.last }}
+            sum(case when {{ test }} then expected end) as {{ period }}_expected,
         {% endfor %}
+        min(case when not is_baseline then month_start end) as recent_from
     from split
     group by model_name, model_version, facility_id
 )

@@ -12,11 +12,10 @@ check_alerts as (
         model_name,
         facility_id,
         period_grain,
-        period_start,
         {% for name in checks %}
-            max(case when check_name = '{{ name }}' then coalesce(alert, 'none') end) as {{ name }}
-            {{- ',' if not loop.last }}
+            max(case when check_name = '{{ name }}' then coalesce(alert, 'none') end) as {{ name }},
         {% endfor %}
+        period_start
     from {{ ref('int_casemix__compared_checks') }}
     where ratio is not null
     group by model_name, facility_id, period_grain, period_start

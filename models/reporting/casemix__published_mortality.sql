@@ -118,6 +118,7 @@ published as (
 
 -- Limits and transfers are for all time only. By period, they would help to solve for the hidden counts.
 {% set is_all_time = "compared.period_grain = 'all'" %}
+{% set unfollowed = casemix.rounded_count('compared.unfollowed_transfers') %}
 {% set transfers = casemix.rounded_count('compared.transfers') %}
 select
     published.model_name,
@@ -143,7 +144,7 @@ select
         when {{ is_all_time }}
             then
                 {{ casemix.cast_to('double', transfers) }}
-                / nullif(published.encounters + coalesce({{ casemix.rounded_count('compared.unfollowed_transfers') }}, 0), 0)
+                / nullif(published.encounters + coalesce({{ unfollowed }}, 0), 0)
     end as transfer_share,
     case
         -- In a model of episodes transfers can be deaths, so this must come from a rounded count.

@@ -41,11 +41,8 @@ def found(consumer):
         diagnoses = tables["diagnoses"][tables["diagnoses"]["encounter_id"].isin(stays["encounter_id"])]
         without_receiver = ratios(consumer, {"encounters": stays, "diagnoses": diagnoses})
         truth = {"truth": true_ratios(rows), "truth_30d": true_ratios(rows, "dies_30d", "risk_30d")}
-        networks.append(
-            whole.assign(**truth).join(
-                without_receiver[["ratio", "alert", "low_flag_withheld"]].add_suffix("_unfollowed")
-            )
-        )
+        flags = without_receiver[["ratio", "alert", "low_flag_withheld"]].add_suffix("_unfollowed")
+        networks.append(whole.assign(**truth).join(flags))
     networks = pd.concat(networks)
     print(
         networks.groupby("facility_id")
