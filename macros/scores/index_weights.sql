@@ -75,5 +75,11 @@
     {% for row in casemix.query_rows_if_built(tables[-1], query) | sort(attribute='score') %}
         {% do indices.update({row.score: row}) %}
     {% endfor %}
+    {# From dbt 1.12, --empty empties the seeds too. The wide tables still have their columns. #}
+    {% for code_set in ['charlson', 'charlson_deyo', 'elixhauser', 'pediatric'] if casemix.is_empty_build() %}
+        {% for score in casemix.wide_columns([code_set]).scores if score not in indices %}
+            {% do indices.update({score: {'score': score, 'code_set': code_set, 'combine': 'sum', 'on_diagnoses': 1}}) %}
+        {% endfor %}
+    {% endfor %}
     {{ return(indices) }}
 {% endmacro %}

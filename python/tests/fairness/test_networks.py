@@ -8,7 +8,7 @@ import pytest
 from support.networks import VARIABLES, patients, recorded, true_ratios
 
 NETWORKS = int(os.environ.get("CASEMIX_TEST_NETWORKS", "1"))
-RATIOS = ("--select", "+casemix__facility_mortality", "+casemix_every_death_is_reported_once")
+RATIOS = ("--select", "+casemix__ratio_checks", "+casemix_every_death_is_reported_once")
 
 
 def ratios(consumer, tables, *models):

@@ -83,6 +83,6 @@ def test_contributions_add_up_to_the_log_odds(fitted):
         where status = 'scored'
         group by 1
     """)
-    assert set(gaps["model_name"]) == set(MODELS)
+    assert set(gaps["model_name"]) == {*MODELS, "pooled_30d"}
     assert gaps["gap"].max() < 1e-9
     assert gaps["missing"].sum() == 0

@@ -36,7 +36,7 @@ def query(out):
 
 
 def test_every_shipped_model_is_fitted(query):
-    assert query("select * from casemix__models")["is_active"].tolist() == [True] * 9
+    assert query("select * from casemix__models")["is_active"].tolist() == [True] * 10
 
 
 def test_the_planted_coefficients_are_recovered(query):

@@ -110,9 +110,9 @@ def test_an_empty_build_writes_the_real_sql_and_reads_no_stay(new_consumer, ware
     )
     consumer.write("models/my_charlson.sql", "{{ casemix.charlson(source('raw', 'diagnoses')) }}")
 
-    compiled = {
-        result.node.name: getattr(result.node, "compiled_code", "") for result in consumer.dbt("build", "--empty")
-    }
+    consumer.build("--empty")
+    consumer.dbt("seed", "--full-refresh")
+    compiled = {result.node.name: result.node.compiled_code for result in consumer.dbt("run", "--empty")}
     assert "stratified" in compiled["casemix__mortality_risk"]
     assert '"is_principal"' in compiled["stg_casemix__diagnoses"]
     assert "falls" in consumer.read("casemix__code_set_scores")

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from casemix.errors import CasemixError
-from support.consumer import SHARED_DATA, STAGING, casemix, needs_shared_data, table
+from support.consumer import REPOSITORY, SHARED_DATA, STAGING, casemix, needs_shared_data, table
 
 pytestmark = pytest.mark.slow_on_postgres
 
@@ -300,6 +300,7 @@ def test_tuva_as_a_package_is_built_first_and_the_users_vars_win(new_consumer):
     own = table("encounter_id,code,code_system,is_principal\ndied,C780,icd10cm,true")
     columns = {"encounters": {"facility_id": "data_source"}}
     consumer = new_consumer("duckdb", {"diagnoses": own}, casemix_preset="tuva", casemix_columns=columns)
+    consumer.write("packages.yml", {"packages": [{"local": str(REPOSITORY)}, {"local": "dbt_packages/tuva"}]})
     consumer.write("dbt_packages/tuva/dbt_project.yml", {"name": "the_tuva_project"})
     for name in ("encounter", "patient", "condition", "procedure"):
         consumer.warehouse.load(name, TUVA[name])

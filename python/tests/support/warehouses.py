@@ -145,6 +145,8 @@ class Snowflake:
         self.profile = account | {"type": "snowflake"}
         self.patch.enter_context(fakesnow.patch())
         self.connection = connector.connect(**account)
+        # Snowflake's integers are decimals, which its bitor_agg takes and DuckDB's bit_or does not.
+        self.connection.session._duck.raw.execute("create macro bit_or(x) as system.main.bit_or(x::bigint)")
 
     def load(self, name, frame):
         """As text, since fakesnow loads few types."""
