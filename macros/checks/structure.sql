@@ -16,8 +16,11 @@
         {% if has_rows %}
             {% do casemix.check_value_maps(table, source) %}
         {% endif %}
-        {% if has_rows and table in ['encounters', 'surgeries', 'facilities'] %}
+        {% if has_rows and table in ['encounters', 'surgeries'] %}
             {% do casemix.require_one_row_each(table, source, read[table]) %}
+        {% elif has_rows and table == 'facilities' %}
+            {% set columns_by_key = casemix.facility_key('facility_id') ~ ' as facility_id, facility_name, lower(peer_group) as peer_group' %}
+            {% do casemix.require_one_row_each(table, source, '(select ' ~ columns_by_key ~ ' from ' ~ read[table] ~ ' as listed)') %}
         {% elif has_rows and table == 'diagnoses' %}
             {% do casemix.require_principal(source) %}
             {% do present.update({'diagnoses marked U, or exempt as 0': source.columns.get('present_on_admission', {}).get('often_u_or_0')}) %}

@@ -34,6 +34,7 @@
                 when observed < peer_ratio * expected then least(observed + ' ~ casemix._unseen_deaths() ~ ', peer_ratio * expected)
                 else observed
             end') }} as o,
+            {{ casemix.cast_to('double', 'observed') }} as deaths,
             case when tests_at_least then expected_at_least else expected end as e
         from positioned
         where {{ casemix.own_peers() }}
@@ -58,10 +59,11 @@
         {{ casemix.funnel_limit_columns(is_sound) }},
         case when {{ is_sound }} and is_far_out and log_tail < ln(0.001) then side end as outlier,
         case when log_tail < ln(0.025) then side end as alert,
-        coalesce(
-            {{ is_sound }} and o > observed and coalesce(log_tail, 0) >= ln(0.025) and {{ casemix.funnel_z('observed', 'expected') }} < -{{ k['95'] }},
-            false
-        ) as low_flag_withheld
+        case
+            when {{ is_sound }} and o > observed and coalesce(log_tail, 0) >= ln(0.025) and {{ casemix.funnel_z('observed', 'expected') }} < -{{ k['95'] }}
+                then {{ casemix.log_poisson_tail('deaths', '(peer_ratio * e)') }} < ln(0.025)
+            else false
+        end as low_flag_withheld
     from measured
 {% endmacro %}
 

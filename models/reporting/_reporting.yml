@@ -190,7 +190,7 @@ models:
       - &low_flag_withheld
         name: low_flag_withheld
         data_type: boolean
-        description: Whether the ratio is under the 95% limit, and has no flag since its unfollowed transfers could explain it.
+        description: Whether it would have a low alert, but that its unfollowed transfers could explain it.
       - &has_few_peers
         name: has_few_peers
         data_type: boolean

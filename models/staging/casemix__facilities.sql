@@ -5,13 +5,13 @@ with supplied as (
     {{ casemix.read_input('facilities') }}
 ),
 
--- A group is one group however it is capitalised.
+-- Like a facility, a group is one however it is capitalised or spaced.
 listed as (
     select
         {{ casemix.facility_key('facility_id') }} as facility_key,
         facility_name,
         first_value(peer_group) over (
-            partition by lower(peer_group)
+            partition by {{ casemix.facility_key('peer_group') }}
             order by {{ casemix.dialect_sql('md5', 'peer_group') }} rows unbounded preceding
         ) as peer_group
     from supplied

@@ -5,6 +5,7 @@ import re
 import pandas as pd
 import pytest
 
+from casemix.errors import CasemixError
 from support.consumer import table
 from support.networks import VARIABLES, patients, recorded
 
@@ -117,6 +118,13 @@ def test_the_report_has_the_names_and_says_which_check_takes_a_flag_away(consume
     for words in ("St &lt;b&gt;Bad&lt;/b&gt;", "Twin (h1)", "few peers", "times the network's ratio", "Within 30 days"):
         assert words in page
     assert "not flagged with deaths up to 30 days after discharge" in page
+
+
+def test_two_spellings_of_a_facility_that_disagree_are_refused(consumer):
+    consumer.warehouse.load("facilities", table("facility_id,peer_group\nh1,General\nH-1,Special"))
+    with pytest.raises(CasemixError, match="facilities: 1 facility_id values have two or more different rows"):
+        consumer.build("--select", "int_casemix__inputs")
+    consumer.warehouse.load("facilities", FACILITIES)
 
 
 def test_a_receiver_that_stops_recording_deaths_does_not_flatter_its_sender(consumer):
