@@ -27,7 +27,7 @@
 {%- endmacro %}
 
 
-{# Those that unseen_deaths() needs as well. #}
+{# Those that _unseen_deaths() needs as well. #}
 {% macro unfollowed_columns() -%}
     sum(case when stays.is_counted then stays.predicted_risk * (1 - stays.predicted_risk) else 0 end) as variance,
     count(case when stays.is_unfollowed then 1 end) as unfollowed_transfers,
@@ -98,6 +98,13 @@
         and {{ period_start }} < {{ casemix.start_of_period(grain, casemix.dialect_sql('add_days', 'totals.complete_through', 1)) }},
         true
     )
+{%- endmacro %}
+
+
+{# All time has a null period_start, which equals nothing. #}
+{% macro same_period(left, right) -%}
+    {{ left }}.period_grain = {{ right }}.period_grain
+    and coalesce({{ left }}.period_start, {{ casemix.no_date() }}) = coalesce({{ right }}.period_start, {{ casemix.no_date() }})
 {%- endmacro %}
 
 

@@ -5,11 +5,11 @@ with marks as (
     select * from {{ ref('int_casemix__check_episodes') }}
 ),
 
--- A check that the inputs cannot make is left out, so that no flag is said to survive it.
 checks as (
     {{ casemix.constant_rows({'check_name': 'text'}, [['without_palliative'], ['without_transfers']]) }}
 ),
 
+-- A check that the inputs cannot make is left out, so that no flag is said to survive it.
 possible_checks as (
     select check_name from checks
     where

@@ -41,6 +41,4 @@ left join check_alerts
     on
         compared.model_name = check_alerts.model_name
         and coalesce(compared.facility_id, '') = coalesce(check_alerts.facility_id, '')
-        and compared.period_grain = check_alerts.period_grain
-        and coalesce(compared.period_start, {{ casemix.no_date() }})
-        = coalesce(check_alerts.period_start, {{ casemix.no_date() }})
+        and {{ casemix.same_period('compared', 'check_alerts') }}

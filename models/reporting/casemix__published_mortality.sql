@@ -104,9 +104,7 @@ with_status as (
         on
             keyed.model_name = cells.model_name
             and keyed.facility_key = coalesce(cells.facility_id, '')
-            and keyed.period_grain = cells.period_grain
-            and coalesce(keyed.period_start, {{ casemix.no_date() }})
-            = coalesce(cells.period_start, {{ casemix.no_date() }})
+            and {{ casemix.same_period('keyed', 'cells') }}
 ),
 
 published as (
@@ -177,6 +175,4 @@ left join {{ ref('casemix__facility_mortality') }} as compared
         not published.is_suppressed
         and published.model_name = compared.model_name
         and published.facility_id = compared.facility_id
-        and published.period_grain = compared.period_grain
-        and coalesce(published.period_start, {{ casemix.no_date() }})
-        = coalesce(compared.period_start, {{ casemix.no_date() }})
+        and {{ casemix.same_period('published', 'compared') }}

@@ -59,13 +59,7 @@ select
 from periods
 inner join {{ ref('int_casemix__model_totals') }} as totals on periods.model_name = totals.model_name
 inner join statuses
-    on
-        periods.period_grain = statuses.period_grain
-        and coalesce(periods.period_start, {{ casemix.no_date() }})
-        = coalesce(statuses.period_start, {{ casemix.no_date() }})
+    on {{ casemix.same_period('periods', 'statuses') }}
 left join drifts as drift
-    on
-        periods.model_name = drift.model_name and periods.period_grain = drift.period_grain
-        and coalesce(periods.period_start, {{ casemix.no_date() }})
-        = coalesce(drift.period_start, {{ casemix.no_date() }})
+    on periods.model_name = drift.model_name and {{ casemix.same_period('periods', 'drift') }}
 {{ casemix.join_short_periods('periods.period_grain', 'periods.period_start') }}

@@ -19,10 +19,7 @@ with cells as (
         case when drift.median_ratio is not null then compared.peer_ratio end as peer_ratio
     from {{ ref('casemix__facility_mortality') }} as compared
     left join {{ ref('casemix__drift') }} as drift
-        on
-            compared.model_name = drift.model_name and compared.period_grain = drift.period_grain
-            and coalesce(compared.period_start, {{ casemix.no_date() }})
-            = coalesce(drift.period_start, {{ casemix.no_date() }})
+        on compared.model_name = drift.model_name and {{ casemix.same_period('compared', 'drift') }}
     where compared.encounters > 0
 ),
 
